@@ -1,0 +1,1 @@
+"""The page's styles, browser scripts and logo."""

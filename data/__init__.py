@@ -1,0 +1,1 @@
+"""The bundled California dataset. README.md credits its sources."""

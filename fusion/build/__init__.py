@@ -1,0 +1,1 @@
+"""Computes the bundled dataset from public files: `python -m fusion.build SOURCE_DIR`."""

@@ -1,0 +1,82 @@
+"""Model fields and covariates, averaged onto the grid."""
+
+from pathlib import Path
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from fusion import us12
+from fusion.arrays import Floats
+from fusion.build.areas import nearest
+from fusion.distance import distances_km, unit_vectors
+from fusion.grid import Grid
+from fusion.regrid import area_average, lattice, overlaps
+
+MODELS = {
+    "cmaq": {
+        "label": "CMAQ",
+        "description": "EPA's CMAQ run (2007 weather, emissions projected to 2030)",
+        "credit": "US EPA (CMAQ)",
+    },
+    "inmap": {
+        "label": "InMAP",
+        "description": "EPA's InMAP run (2011 weather, emissions projected to 2025)",
+        "credit": "US EPA (InMAP)",
+    },
+    "satellite": {
+        "label": "Satellite",
+        "description": "satellite-derived surface for 2018 (calibrated to monitors, which flatters its held-out scores)",
+        "credit": "Washington University ACAG V4.NA.03",
+        "fitted_to_monitors": True,
+    },
+}
+
+
+def model_fields(source: Path, grid: Grid, tracts: gpd.GeoDataFrame) -> pd.DataFrame:
+    on_us12 = overlaps(grid.shapes, lattice(us12.X_EDGES, us12.Y_EDGES))
+    cmaq = xr.load_dataset(source / "models/cmaq.annavg.2030rg_ref_v5_07e.ncf")
+    inmap = pd.read_csv(source / "models/CPP_TotPMc_InMAP_BenMAP_baseline.csv.gz")
+    inmap = inmap.pivot(index="Row", columns="Column", values="Values")
+
+    by_tract = pd.read_csv(source / "models/acag_2018_tracts.csv", index_col="GEOID")["pm25"].dropna()
+    tracts = tracts[tracts.index.isin(by_tract.index)]
+    shapes, values = tracts.geometry.to_numpy(), by_tract.loc[tracts.index].to_numpy()
+    satellite = area_average(overlaps(grid.shapes, shapes), values)
+    offshore = np.isnan(satellite)
+    satellite[offshore] = values[nearest(grid.shapes[offshore], shapes)]
+
+    return pd.DataFrame(
+        {
+            "cmaq": area_average(on_us12, cmaq["PMIJ"].to_numpy().ravel()),
+            "inmap": area_average(on_us12, inmap.to_numpy().ravel()),
+            "satellite": satellite,
+            "cmaq_ammonium": np.log(area_average(on_us12, cmaq["ANH4IJ"].to_numpy().ravel())),
+        }
+    )
+
+
+def landscape(source: Path, grid: Grid, groups: pd.DataFrame) -> pd.DataFrame:
+    """Height, and how urban, enclosed and coastal each cell is."""
+    height = xr.load_dataarray(source / "basemap/etopo5_california.nc").clip(0).astype(float)
+    homes = unit_vectors(groups["lon"].to_numpy(), groups["lat"].to_numpy())
+
+    def at_cells(raster: xr.DataArray) -> Floats:
+        return raster.interp(lon=("cell", grid.lon), lat=("cell", grid.lat)).to_numpy()
+
+    def density(sd_km: float) -> Floats:
+        kernels = (np.exp(-((distances_km(part, homes) / sd_km) ** 2) / 2) for part in np.array_split(grid.xyz, 100))
+        return np.concatenate([kernel @ groups["people"].to_numpy() for kernel in kernels]) / (2 * np.pi * sd_km**2)
+
+    elevation = at_cells(height)
+    valley_floor = at_cells(height.rolling(lon=5, lat=5, center=True, min_periods=1).min())
+    return pd.DataFrame(
+        {
+            "elevation_m": elevation,
+            "people_per_km2_around": density(40),
+            "landscape_town": np.log1p(density(2)),
+            "landscape_above_valley": np.log(50 + (elevation - valley_floor).clip(0)),
+            "landscape_coast": at_cells((height == 0).rolling(lon=9, lat=9, center=True, min_periods=1).mean()),
+        }
+    )

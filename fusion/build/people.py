@@ -1,0 +1,95 @@
+"""People by age and group, with their baseline deaths, where they live."""
+
+from pathlib import Path
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from fusion import us12
+from fusion.arrays import Floats
+from fusion.build.areas import nearest
+from fusion.grid import Grid
+from fusion.people import AGE_EDGES
+from fusion.projection import LON_LAT, project
+
+GROUP_COLUMNS = {
+    "TotalLatine": "Hispanic or Latino",
+    "TotalWhiteNH": "White, not Hispanic",
+    "TotalAsian": "Asian",
+    "TotalBlack": "Black",
+    "TotalAIAN": "American Indian or Alaska Native",
+    "TotalNHPI": "Native Hawaiian or Pacific Islander",
+    "TotalMixed": "Two or more races",
+}
+CENSUS_AGE_EDGES = np.array([*range(0, 90, 5), 100])
+ESTIMATE_YEAR_2019 = 12
+
+
+def read_block_groups(source: Path) -> pd.DataFrame:
+    groups = pd.read_csv(source / "people/CenPop2020_Mean_BG06.txt").query("POPULATION > 0").reset_index(drop=True)
+    lon, lat = groups["LONGITUDE"].to_numpy(), groups["LATITUDE"].to_numpy()
+    x, y = project(lon, lat, LON_LAT, us12.CRS)
+    people, fips = groups["POPULATION"].astype(float), 6000 + groups["COUNTYFP"]
+    return pd.DataFrame({"fips": fips, "people": people, "lon": lon, "lat": lat, "x": x, "y": y})
+
+
+def people_table(
+    source: Path, groups: pd.DataFrame, grid: Grid, areas: gpd.GeoDataFrame, tracts: gpd.GeoDataFrame
+) -> pd.DataFrame:
+    """One row per cell × county × basin × district × SB 535 status."""
+    points = shapely.points(groups["x"], groups["y"])
+
+    def of_nearest_tract(table: pd.DataFrame) -> pd.DataFrame:
+        known = tracts[tracts.index.isin(table.index)]
+        return table.loc[known.index[nearest(points, known.geometry.to_numpy())]]
+
+    counties = pd.read_csv(source / "people/county_pop_by_age_2011_2019.csv").query(f"YEAR == {ESTIMATE_YEAR_2019}")
+    counties = counties.set_index(6000 + counties["COUNTY"])
+    county_ages = counties.filter(regex=r"^AGE.*_MALE").to_numpy() + counties.filter(regex=r"^AGE.*_FEM").to_numpy()
+    tract_ages = pd.read_csv(source / "people/acs2017_tract_age.csv", index_col="GEOID")
+    ages = of_nearest_tract(tract_ages[tract_ages.sum(axis=1) > 0]).to_numpy(dtype=float, copy=True)
+    for fips, county in zip(counties.index, county_ages, strict=True):
+        here = (groups["fips"] == fips).to_numpy()
+        ages[here] = _rake(ages[here], groups["people"].to_numpy()[here], county / county.sum())
+    by_band = ages @ _band_shares()
+
+    rates = pd.read_csv(source / "people/benmap_ca_county_allcause_mortality.csv").query("year == 2020")
+    rates = rates.pivot(index="fips", columns="start_age", values="rate").loc[groups["fips"], list(AGE_EDGES[:-1])]
+    race = pd.read_csv(source / "people/acs_race_poverty_estimates.csv", index_col="Census Tract").query("Total > 0")
+    race_shares = of_nearest_tract(race[list(GROUP_COLUMNS)].div(race["Total"], axis=0)).to_numpy()
+    listed = pd.read_csv(source / "people/sb535_dac_2022.csv")["Census Tract"]
+
+    keys = pd.DataFrame(areas.drop(columns="geometry")).iloc[nearest(points, areas.geometry.to_numpy())]
+    keys = keys.reset_index(drop=True).assign(
+        # The census's own county code, so that county totals are the census's.
+        county=counties["CTYNAME"].str.removesuffix(" County").loc[groups["fips"]].to_numpy(),
+        cell=grid.locate(groups["lon"].to_numpy(), groups["lat"].to_numpy()),
+        disadvantaged=tracts.index[nearest(points, tracts.geometry.to_numpy())].isin(listed),
+    )
+    people = groups["people"].to_numpy()
+    counts = pd.DataFrame(
+        np.column_stack([by_band, by_band * rates.to_numpy(), race_shares * people[:, None]]),
+        columns=[f"{kind}_{age}" for kind in ("people", "deaths") for age in AGE_EDGES[:-1]]
+        + [f"group_{name}" for name in GROUP_COLUMNS.values()],
+    ).assign(lon=groups["lon"] * people, lat=groups["lat"] * people, people=people)
+    table = counts.groupby([keys[name] for name in keys]).sum()
+    table[["lon", "lat"]] = table[["lon", "lat"]].div(table.pop("people"), axis=0).round(4)
+    return table.astype(dict.fromkeys(table.filter(regex="^(deaths|group)_"), "float32")).reset_index()
+
+
+def _rake(shares: Floats, totals: Floats, county_shares: Floats) -> Floats:
+    """Scale rows and columns in turn until they match the block groups' totals and the county's age shares."""
+    counts = shares + 1e-6
+    for _ in range(200):
+        counts *= county_shares * totals.sum() / counts.sum(axis=0)
+        counts *= (totals / counts.sum(axis=1))[:, None]
+    return counts
+
+
+def _band_shares() -> Floats:
+    """The share of each five-year census band (row) that falls in each death-rate band (column)."""
+    edges = np.array(AGE_EDGES)
+    years = np.minimum(CENSUS_AGE_EDGES[1:, None], edges[1:]) - np.maximum(CENSUS_AGE_EDGES[:-1, None], edges[:-1])
+    return years.clip(0) / np.diff(CENSUS_AGE_EDGES)[:, None]

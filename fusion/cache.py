@@ -1,0 +1,44 @@
+"""Bounded caches for costly work that depends only on a dataset and a few settings."""
+
+import threading
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+
+from cachetools import LRUCache
+
+if TYPE_CHECKING:
+    from fusion.dataset import Dataset
+
+Key = ParamSpec("Key")
+Value = TypeVar("Value")
+
+_lock = threading.Lock()
+
+
+def per_dataset(
+    limit: int, size: Callable[[Any], int] | None = None
+) -> Callable[[Callable[Concatenate["Dataset", Key], Value]], Callable[Concatenate["Dataset", Key], Value]]:
+    """Keep the latest `limit` results, or results up to a total `size` of `limit`. Arguments are positional.
+
+    The cache lives on the dataset. Visitors to the bundled data share it, and an upload's goes with the upload.
+    """
+
+    def decorate(compute: Callable[..., Value]) -> Callable[..., Value]:
+        @wraps(compute)
+        def cached(dataset: "Dataset", *key: Any) -> Value:
+            with _lock:
+                if compute not in dataset.caches:
+                    dataset.caches[compute] = LRUCache(limit, size)
+                cache = dataset.caches[compute]
+                if key in cache:
+                    return cache[key]
+            value = compute(dataset, *key)
+            with _lock:
+                if cache.getsizeof(value) <= limit:
+                    cache[key] = value
+            return value
+
+        return cached
+
+    return decorate

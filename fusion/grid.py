@@ -1,0 +1,64 @@
+"""The cells on which every surface is computed."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import shapely
+
+from fusion.arrays import Floats, Ints, Objects, ReadOnlyArrays
+from fusion.distance import unit_vectors
+from fusion.projection import LON_LAT, equal_area_crs, project, project_shapes
+
+
+@dataclass(frozen=True, eq=False)
+class Grid(ReadOnlyArrays):
+    """Polygons of any shape, with their centres in degrees.
+
+    The polygons are kept as WKB in `crs` and parsed on first use, since a plain run never needs them.
+    `map_crs` is the equal-area projection, in metres, of every map and overlay.
+    """
+
+    lon: Floats
+    lat: Floats
+    wkb: Objects
+    crs: str
+    map_crs: str
+    description: str
+
+    @classmethod
+    def from_shapes(cls, shapes: Objects, crs: str, description: str) -> "Grid":
+        centres = shapely.get_coordinates(shapely.centroid(shapes))
+        lon, lat = project(centres[:, 0], centres[:, 1], crs, LON_LAT)
+        return cls(lon, lat, shapely.to_wkb(shapes), crs, equal_area_crs(lon, lat), description)
+
+    def __len__(self) -> int:
+        return len(self.lon)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def xyz(self) -> Floats:
+        return unit_vectors(self.lon, self.lat)
+
+    @cached_property
+    def shapes(self) -> Objects:
+        return shapely.from_wkb(self.wkb)
+
+    @cached_property
+    def map_shapes(self) -> Objects:
+        return project_shapes(self.shapes, self.crs, self.map_crs)
+
+    @cached_property
+    def _tree(self) -> shapely.STRtree:
+        return shapely.STRtree(self.shapes)
+
+    def locate(self, lon: Floats, lat: Floats) -> Ints:
+        """The cell that holds each point, or -1. A point on a shared edge takes the first of its cells."""
+        points = shapely.points(*project(lon, lat, LON_LAT, self.crs))
+        point, cell = self._tree.query(points, predicate="intersects")
+        found = np.full(len(points), len(self))
+        np.minimum.at(found, point, cell)
+        return np.where(found < len(self), found, -1)

@@ -1,0 +1,1 @@
+"""Deaths, their intervals, the standard, equity and clean-up scenarios."""

@@ -1,0 +1,124 @@
+"""Regression kriging on a log scale, with the covariance fitted by restricted maximum likelihood (REML).
+
+    log reading = a + b·log model + covariates·c + spread·(field + local)
+
+`field` has an exponential covariance over distance and height, `local` is independent from place to place, and c is
+shrunk towards 0. The constants were chosen on 2014 to 2022; docs/methods.md lists what else was tried.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fusion.arrays import Floats
+from fusion.blocks import blocks, joined
+from fusion.distance import distances_km
+from fusion.gaussian import Gaussian
+from fusion.kriging import Solution, System
+from fusion.methods.base import Places, Training
+from fusion.progress import tracked
+from fusion.settings import Settings
+
+# REML is maximised over this lattice. On a lattice the fit without each monitor in turn has a closed form, so
+# even the live leave-one-out refits everything.
+RANGES_KM = np.geomspace(50, 1600, 11)
+LOCAL_SHARES = np.geomspace(0.03, 2, 10)
+# Air pools in valleys: 100 m of height separates two places as much as 15 km of distance.
+KM_PER_METRE_OF_HEIGHT = 0.15
+COVARIATE_VARIANCE = 0.05
+# Readings stray further from the trend where few people live.
+SPREAD_POWER, TOWN_PEOPLE_PER_KM2 = -0.15, 150
+SMALLEST_READING = 0.1
+SMALLEST_SHARE_OF_TYPICAL_MODEL = 0.02
+
+
+def _spread(places: Places) -> Floats:
+    return ((1 + places.people_per_km2_around) / TOWN_PEOPLE_PER_KM2) ** SPREAD_POWER
+
+
+def _separation_km(first: Places, second: Places) -> Floats:
+    climb = KM_PER_METRE_OF_HEIGHT * (first.elevation_m[:, None] - second.elevation_m)
+    return np.sqrt(distances_km(first.xyz, second.xyz) ** 2 + climb**2)
+
+
+class Terms:
+    """The model's terms at some places, each divided by the spread, which makes the residual stationary."""
+
+    def __init__(self, places: Places, landscape_known: bool) -> None:
+        self.places = places
+        self.spread = _spread(places) if landscape_known else np.ones(len(places))
+        log_model = np.log(np.maximum(places.raw / places.typical_raw, SMALLEST_SHARE_OF_TYPICAL_MODEL))
+        self.drift = np.column_stack([np.ones(len(places)), log_model]) / self.spread[:, None]
+        self.shrunk = np.sqrt(COVARIATE_VARIANCE) * places.covariates / self.spread[:, None]
+
+    def covariance(self, other: "Terms", range_km: float) -> Floats:
+        return np.exp(-3 / range_km * _separation_km(self.places, other.places)) + self.shrunk @ other.shrunk.T
+
+    def concentration(self, scaled: Gaussian) -> Gaussian:
+        """The mean and variance of the lognormal."""
+        log_variance = scaled.variance * self.spread**2
+        mean = np.exp(scaled.mean * self.spread + log_variance / 2)
+        return Gaussian(mean, mean**2 * np.expm1(log_variance))
+
+
+@dataclass(frozen=True, eq=False)
+class Covariance:
+    range_km: float
+    local_share: float
+    scale: float
+    solution: Solution
+
+
+class RegressionKriging:
+    """The fitted local term is real variation of the air as well as monitor error, so every variance includes it."""
+
+    def __init__(
+        self, training: Training, settings: Settings, ranges_km: Floats = RANGES_KM, local_shares: Floats = LOCAL_SHARES
+    ) -> None:
+        self.landscape_known = bool(training.places.people_per_km2_around.any())
+        self.terms = terms = Terms(training.places, self.landscape_known)
+        values = np.log(np.maximum(training.monitors.observed, SMALLEST_READING)) / terms.spread
+        best = np.full(len(values) + 1, -np.inf)
+        mean, variance = np.empty(len(values)), np.empty(len(values))
+        for range_km in ranges_km:
+            system = System(terms.covariance(terms, range_km), terms.drift, values)
+            for local_share in local_shares:
+                solution = system.solve(local_share)
+                likelihood, scale = solution.restricted_likelihood()
+                better = likelihood > best
+                best[better] = likelihood[better]
+                if better[-1]:
+                    self.fitted = Covariance(float(range_km), float(local_share), float(scale[-1]), solution)
+                held_out = solution.leave_one_out()
+                np.copyto(mean, held_out.mean, where=better[:-1])
+                np.copyto(variance, held_out.variance * scale[:-1], where=better[:-1])
+        self._held_out = terms.concentration(Gaussian(mean, variance))
+
+    def predict(self, places: Places) -> Gaussian:
+        rows = tracked(blocks(len(places), len(self.terms.places)), "Regression kriging")
+        return joined(self._predict_block(Terms(places.take(block), self.landscape_known)) for block in rows)
+
+    def leave_one_out(self) -> Gaussian:
+        return self._held_out
+
+    @property
+    def local_variance(self) -> float:
+        """The fitted nugget in (µg/m³)², at a typical monitor."""
+        size = np.median(self._held_out.mean * self.terms.spread)
+        return float(self.fitted.scale * self.fitted.local_share * size**2)
+
+    def shared_correlation(self, places: Places) -> Floats:
+        """The correlation of errors between places. The diagonal is the share of the variance that is not local."""
+        terms = Terms(places, self.landscape_known)
+        own = terms.covariance(terms, self.fitted.range_km)
+        shared = self.fitted.solution.error_covariance(self._project(terms), terms.drift, own)
+        sd = np.sqrt(shared.diagonal() + self.fitted.local_share)
+        return shared / np.outer(sd, sd)
+
+    def _project(self, terms: Terms) -> Floats:
+        return self.fitted.solution.system.project(terms.covariance(self.terms, self.fitted.range_km))
+
+    def _predict_block(self, terms: Terms) -> Gaussian:
+        scaled = self.fitted.solution.predict(self._project(terms), terms.drift, 1 + (terms.shrunk**2).sum(axis=1))
+        variance = (scaled.variance + self.fitted.local_share) * self.fitted.scale
+        return terms.concentration(Gaussian(scaled.mean, variance))
