@@ -60,11 +60,14 @@ class Number(Declaration):
 
 
 @dataclass(frozen=True)
-class Year(Declaration):
+class Whole(Declaration):
+    low: int
+    high: int
+
     def parse(self, given: Any) -> int:
-        value = _number(given, 0, 9999)
+        value = _number(given, self.low, self.high)
         if not value.is_integer():
-            raise InputError("must be a whole year")
+            raise InputError("must be a whole number")
         return int(value)
 
 

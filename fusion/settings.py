@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from fusion.declarations import Choice, Declaration, Locations, Names, Number, Scales, Year
+from fusion.declarations import Choice, Declaration, Locations, Names, Number, Scales, Whole
 from fusion.errors import InputError
 from fusion.health.responses import RESPONSES
 
@@ -38,7 +38,7 @@ class Settings:
     rescale: float = _setting(
         1.0, Number("Raw to anchored", "0 takes the model as it came; 1 rescales it to match the monitors.", 0, 1, 0.01)
     )
-    year: int | None = _setting(None, Year("Year", "The year of the monitor readings (2023 in the bundled data)."))
+    year: int | None = _setting(None, Whole("Year", "The year of the monitor readings (2023 in the bundled data).", 0, 9999))
     prior: str | None = _setting(None, Declaration("Model", "The model field: cmaq (the default), inmap or satellite."))
     method: str = _setting("study", Choice("Method", "How the model and the monitors are combined.", METHOD_LABELS))
     anchoring: str = _setting(
@@ -89,6 +89,7 @@ class Settings:
     cut_sectors: tuple[tuple[str, float], ...] = _setting(
         (), Scales("Sector clean-up", "Factors on sectors in a sector clean-up, as trucks:0.5.", 10)
     )
+    count: int = _setting(10, Whole("New sites", "How many new monitor sites to rank.", 1, 20))
     favour: float = _setting(
         1.0, Number("Weight on disadvantaged communities", "How many times siting counts each of their residents.", 1, 10, 0.5)
     )

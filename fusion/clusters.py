@@ -1,0 +1,46 @@
+"""The populated cells, gathered into few enough clusters for a full covariance matrix."""
+
+import heapq
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from fusion.areas import population, require_people
+from fusion.arrays import Floats, Ints
+from fusion.cache import per_dataset
+from fusion.dataset import Dataset
+
+CLUSTERS = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    """`centre` is the member cell nearest each cluster's people. `members` is cells by clusters, holding 1."""
+
+    centre: Ints
+    members: csr_array
+
+
+@per_dataset(1)
+def population_clusters(dataset: Dataset) -> Clusters:
+    """Keep halving the cluster with the most people × extent, so clusters are small where people are many."""
+    require_people(dataset)
+    people, xyz = population(dataset), dataset.grid.xyz
+
+    def entry(cells: Ints) -> tuple[float, int, Ints, Floats]:
+        points = xyz[cells]
+        extent = points.max(axis=0) - points.min(axis=0)
+        return -float(people[cells].sum() * extent.max()), int(cells[0]), cells, points[:, extent.argmax()]
+
+    queue = [entry(np.flatnonzero(people > 0))]
+    while len(queue) < CLUSTERS and queue[0][0] < 0:
+        _, _, cells, along = heapq.heappop(queue)
+        lower = along < (along.min() + along.max()) / 2
+        heapq.heappush(queue, entry(cells[lower]))
+        heapq.heappush(queue, entry(cells[~lower]))
+    groups = [cells for _, _, cells, _ in queue]
+    centres = [cells[(xyz[cells] @ (people[cells] @ xyz[cells])).argmax()] for cells in groups]
+    cluster = np.repeat(np.arange(len(groups)), [len(cells) for cells in groups])
+    members = csr_array((np.ones(len(cluster)), (np.concatenate(groups), cluster)), shape=(len(people), len(groups)))
+    return Clusters(np.array(centres), members)

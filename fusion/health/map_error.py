@@ -1,0 +1,43 @@
+"""How the map's error carries into a sum over many cells.
+
+Each cell's error has the calibrated SD. It is split three ways: a bias that all cells share, a part that is
+correlated between nearby places, and a local part that averages out. Regression kriging's REML fit supplies the
+correlation and the local share under every method, since a variogram with no nugget would count each monitor's
+purely local noise as shared.
+"""
+
+from typing import cast
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from fusion.arrays import Floats
+from fusion.cache import per_dataset
+from fusion.clusters import population_clusters
+from fusion.dataset import Dataset
+from fusion.methods.base import Field, cell_places, field_of
+from fusion.methods.regression_kriging import RegressionKriging
+from fusion.result import Result
+from fusion.sources import fitted_method
+
+
+@per_dataset(6)
+def _error_structure(dataset: Dataset, year: int | None, field: Field) -> tuple[Floats, Floats]:
+    """The shared correlation between clusters, and each cell's local share of variance."""
+    clusters = population_clusters(dataset)
+    fit = cast(RegressionKriging, fitted_method(dataset, "regression-kriging", year, field))
+    shared = fit.shared_correlation(cell_places(dataset, field).take(clusters.centre))
+    return shared.astype(np.float32), clusters.members @ (1 - shared.diagonal())
+
+
+def map_error_sd(result: Result, weights: csr_array, slope: Floats | float = 1.0) -> Floats:
+    """The SD of each row of `weights @ f(posterior)`, where f has the given slope in each cell."""
+    dataset, settings, scores = result.dataset, result.settings, result.validation["posterior"]
+    shared, local_share = _error_structure(dataset, settings.year, field_of(settings))
+    error = slope * result["calibrated_sd"]
+    exposed = csr_array((weights.data * error[weights.indices], weights.indices, weights.indptr), weights.shape)
+    by_cluster = (exposed @ population_clusters(dataset).members).toarray().astype(np.float32)
+    scattered = (by_cluster @ shared * by_cluster).sum(axis=1) + exposed.power(2) @ local_share
+    # The mean of n errors is not 0 even without a bias, so only the excess over 1/n counts.
+    bias_share = max((scores.bias / max(scores.rmse, 1e-12)) ** 2 - 1 / len(result.network), 0)
+    return np.sqrt(bias_share * by_cluster.sum(axis=1) ** 2 + (1 - bias_share) * np.maximum(scattered, 0))

@@ -1,0 +1,130 @@
+"""Running every kernel on the same sites, folds and seeds, and scoring them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from fusion.arrays import Floats, Ints
+from fusion.blocks import blocks
+from fusion.dataset import Dataset
+from fusion.declarations import Number
+from fusion.errors import InputError
+from fusion.folds import FOLDS, basins, stratified
+from fusion.kernels.definitions import DEFAULT_BEARING, DEFAULT_YEAR, FOR_SCALE, KERNELS, LEVELS, STUDY_RMSE
+from fusion.methods.base import training_set
+from fusion.monitors import Monitors
+from fusion.progress import tracked
+from fusion.projection import LON_LAT, project
+from fusion.scores import MATERIAL_GAIN, paired_gain
+from fusion.settings import Settings
+from fusion.validation import FEWEST_TO_TRAIN_ON, cross_validate
+
+BEARING = Number("Wind bearing", "The direction of transport for kernel A, in degrees east of north.", 0, 360, 5)
+FITTED = ("baseline", "A", "B", "C")
+# A fold whose RMSE is within this share of the baseline's is flat.
+FLAT = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class KernelRun:
+    """Held-out predictions of each kernel, and of the two methods shown for scale, under one scheme."""
+
+    scheme: str
+    year: int
+    bearing: float
+    observed: Floats
+    folds: Ints
+    predicted: Mapping[str, Floats]
+
+    def fold_rmse(self, name: str) -> Floats:
+        fold = np.unique(self.folds, return_inverse=True)[1]
+        return np.sqrt(np.bincount(fold, (self.predicted[name] - self.observed) ** 2) / np.bincount(fold))
+
+    def row(self, name: str) -> dict[str, Any]:
+        """`rmse` is over all held-out readings. A gain is material if it is above 5% of the baseline's RMSE."""
+        errors, by_fold = self.predicted[name] - self.observed, self.fold_rmse(name)
+        gain = paired_gain(errors, self.predicted["baseline"] - self.observed)
+        change = by_fold / self.fold_rmse("baseline") - 1
+        return {
+            "kernel": name,
+            "scheme": self.scheme,
+            "rmse": float(np.sqrt(np.mean(errors**2))),
+            "fold_rmse": by_fold.tolist(),
+            "material": gain.value > MATERIAL_GAIN,
+            "gain": gain.value,
+            "gain_low": gain.low,
+            "gain_high": gain.high,
+            "folds_better": int((change < -FLAT).sum()),
+            "folds_flat": int((np.abs(change) <= FLAT).sum()),
+            "folds_worse": int((change > FLAT).sum()),
+            "study_rmse": STUDY_RMSE.get(name, np.nan) if self.scheme == "folds" else np.nan,
+        }
+
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        return [self.row(name) for name in KERNELS]
+
+    @property
+    def for_scale(self) -> list[dict[str, Any]]:
+        return [self.row(name) for name in FOR_SCALE]
+
+
+def default_year(dataset: Dataset) -> int:
+    return DEFAULT_YEAR if DEFAULT_YEAR in dataset.monitors else dataset.default_year
+
+
+def _east_north(dataset: Dataset, lon: Floats, lat: Floats) -> Floats:
+    return np.column_stack(project(lon, lat, LON_LAT, dataset.grid.map_crs)) / 1000
+
+
+def _model_levels(dataset: Dataset) -> Floats:
+    if missing := [name for name in LEVELS if name not in dataset.models]:
+        raise InputError(
+            f"The kernel lab needs the bundled model fields, and this dataset lacks {', '.join(missing)}. "
+            "Average your field onto the bundled grid, or go back to the bundled data."
+        )
+    return np.column_stack([dataset.models[name].total() for name in LEVELS])
+
+
+def _sites(dataset: Dataset, year: int, bearing: float) -> tuple[Monitors, Floats, Floats]:
+    try:
+        BEARING.parse(bearing)
+    except InputError as error:
+        raise InputError(f"bearing {error}, not {bearing}.") from None
+    monitors = dataset.network(dataset.resolve(Settings(year=year)).year)
+    levels = np.column_stack([_model_levels(dataset)[monitors.cell], monitors.observed])
+    return monitors, _east_north(dataset, monitors.lon, monitors.lat), levels
+
+
+def run_kernels(
+    dataset: Dataset, scheme: str = "folds", year: int | None = None, bearing: float = DEFAULT_BEARING, seed: int = 0
+) -> KernelRun:
+    from fusion.kernels.chain import held_out_predictions
+
+    year = default_year(dataset) if year is None else year
+    monitors, east_north, levels = _sites(dataset, year, bearing)
+    strata = basins(dataset, monitors)
+    folds = {"folds": stratified(strata, seed), "regions": strata}[scheme]
+    if len(folds) - np.bincount(folds).max() < max(FEWEST_TO_TRAIN_ON, FOLDS):
+        raise InputError(f"These {len(folds)} monitors are too few, or in too few air basins, for this validation.")
+    predicted = {name: np.empty(len(folds)) for name in KERNELS}
+    for fold, kernel in tracked(list(product(np.unique(folds), FITTED)), "Fitting each kernel in each fold"):
+        for name, values in held_out_predictions(kernel, east_north, levels, folds == fold, bearing, seed).items():
+            predicted[name][folds == fold] = values
+    training = training_set(dataset, year, ("cmaq", ()))
+    predicted |= {name: cross_validate(name, training, Settings(), folds).predicted.mean for name in FOR_SCALE}
+    return KernelRun(scheme, year, bearing, monitors.observed, folds, predicted)
+
+
+def kernel_surface(dataset: Dataset, kernel: str, year: int, bearing: float = DEFAULT_BEARING, seed: int = 0) -> Floats:
+    """The chain's estimate in every cell, fitted to all of the year's monitors."""
+    from fusion.kernels.chain import Chain, predictions
+
+    monitors, east_north, levels = _sites(dataset, year, bearing)
+    chain = Chain(kernel.removesuffix("-real"), east_north, levels, bearing, seed)
+    cells, cell_levels = _east_north(dataset, dataset.grid.lon, dataset.grid.lat), _model_levels(dataset)
+    parts = blocks(len(cells), len(monitors))
+    return np.concatenate([predictions(chain, cells[rows], cell_levels[rows])[kernel] for rows in parts])

@@ -1,0 +1,1 @@
+from fusion.bundled import bundled as load

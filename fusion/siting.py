@@ -1,0 +1,98 @@
+"""Where a new monitor would lower the population-weighted kriging variance most.
+
+Kriging variance depends on locations alone, so hypothetical and switched-off monitors move nothing else: the
+variogram, the surfaces and the deaths stay those of the real network.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fusion import sources
+from fusion.areas import require_people
+from fusion.arrays import Floats, Ints
+from fusion.cache import per_dataset
+from fusion.clusters import population_clusters
+from fusion.dataset import Dataset
+from fusion.distance import unit_vectors
+from fusion.errors import InputError
+from fusion.ordinary import OrdinaryKriging
+from fusion.result import Result
+from fusion.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """Cells in the order to build them. `gain` is the share of the weighted variance that each removes."""
+
+    cells: Ints
+    gain: Floats
+
+
+def greedy(covariance: Floats, weights: Floats, nugget: float, count: int) -> Ranking:
+    """Pick from the targets themselves. A monitor at j removes Σᵢ wᵢ·Cᵢⱼ² / (Cⱼⱼ + nugget), and updates C."""
+    variance, start = covariance.diagonal().copy(), weights @ covariance.diagonal()
+    removable = weights @ covariance**2
+    # C after k picks is covariance − factorsᵀ·factors, which is never formed.
+    factors = np.zeros((0, len(weights)))
+    picked: list[int] = []
+    gains = []
+    for _ in range(min(count, len(weights))):
+        useful = variance > 1e-9 * covariance.diagonal().max()
+        useful[picked] = False
+        if not useful.any():
+            break
+        gain = np.divide(removable, variance + nugget, out=np.full(len(weights), -1.0), where=useful)
+        best = int(gain.argmax())
+        factor = (covariance[best] - factors[:, best] @ factors) / np.sqrt(variance[best] + nugget)
+        pull = covariance @ (weights * factor) - factors.T @ (factors @ (weights * factor))
+        removable += factor**2 * (weights @ factor**2) - 2 * factor * pull
+        variance -= factor**2
+        factors = np.vstack([factors, factor])
+        picked.append(best)
+        gains.append(gain[best] / start)
+    return Ranking(np.array(picked, dtype=int), np.array(gains))
+
+
+def siting_weights(dataset: Dataset, favour: float) -> Floats:
+    people = require_people(dataset)
+    counted = people.count if people.disadvantaged is None else people.count * np.where(people.disadvantaged, favour, 1)
+    return np.bincount(people.cell, counted, len(dataset.grid))
+
+
+def rank_sites(result: Result) -> Ranking:
+    """The next `settings.count` sites, after the hypothetical and switched-off monitors."""
+    return _rank(result.dataset, _network_settings(result), result.settings.favour, result.settings.count)
+
+
+def planned_sd(result: Result) -> Floats:
+    """The kriging SD in every cell, after the hypothetical and switched-off monitors."""
+    if not (result.settings.added or result.settings.removed):
+        return result["kriged_sd"]
+    return _planned_sd(result.dataset, _network_settings(result))
+
+
+def _network_settings(result: Result) -> Settings:
+    values = vars(result.settings)
+    return Settings(nugget=result.sliders.nugget, **{name: values[name] for name in ("year", "variogram", "added", "removed")})
+
+
+def _planned_network(dataset: Dataset, settings: Settings) -> OrdinaryKriging:
+    added = np.array(settings.added).reshape(-1, 2)
+    xyz = np.vstack([dataset.network(settings.year).without(settings.removed).xyz, unit_vectors(*added.T)])
+    if not len(xyz):
+        raise InputError("Every monitor is switched off. Switch one back on.")
+    return OrdinaryKriging(xyz, np.zeros(len(xyz)), sources.kriging(dataset, settings.year, settings.variogram).variogram)
+
+
+@per_dataset(8)
+def _planned_sd(dataset: Dataset, settings: Settings) -> Floats:
+    return _planned_network(dataset, settings).predict(dataset.grid.xyz, settings.nugget or 0).sd
+
+
+@per_dataset(64)
+def _rank(dataset: Dataset, settings: Settings, favour: float, count: int) -> Ranking:
+    clusters, nugget = population_clusters(dataset), settings.nugget or 0
+    covariance = _planned_network(dataset, settings).error_covariance(dataset.grid.xyz[clusters.centre], nugget)
+    ranking = greedy(covariance, siting_weights(dataset, favour) @ clusters.members, nugget, count)
+    return Ranking(clusters.centre[ranking.cells], ranking.gain)
