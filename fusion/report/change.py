@@ -1,0 +1,80 @@
+"""What changed between a baseline and the current settings."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fusion.areas import area_means, area_names
+from fusion.engine import fuse
+from fusion.health.intervals import burden
+from fusion.report.places import place_name
+from fusion.report.table import Column, Table, number
+from fusion.report.tables import WEIGHTINGS, area_column
+from fusion.result import Result
+from fusion.settings import DECLARATIONS, SLIDERS, Settings
+from fusion.surfaces import CONCENTRATION
+
+COMPARED = (*SLIDERS, "year", "prior", "method", "anchoring", "variogram", "sectors", "response", "counterfactual")
+
+
+def baseline_result(current: Result, baseline: Settings) -> Result:
+    """The baseline, summed over the same areas as the current result."""
+    return fuse(current.dataset, replace(baseline, areas=current.settings.areas, weighting=current.settings.weighting))
+
+
+def _shown(result: Result, name: str) -> str:
+    if name == "prior":
+        return result.dataset.model(result.settings).label
+    return DECLARATIONS[name].shown(getattr(result.sliders if name in SLIDERS else result.settings, name)) or "unscaled"
+
+
+def change_paragraph(baseline: Result, current: Result) -> str:
+    changed = [name for name in COMPARED if getattr(baseline.settings, name) != getattr(current.settings, name)]
+    moves = [f"{DECLARATIONS[name].label} from {_shown(baseline, name)} to {_shown(current, name)}" for name in changed
+             if _shown(baseline, name) != _shown(current, name)]
+    change = current["posterior"] - baseline["posterior"]
+    if not moves and not change.any():
+        return "The current settings are the baseline's. Move a slider or choose a preset to see what changes."
+    dataset, level = current.dataset, current.settings.areas
+    by_area = area_means(dataset, level, "cell", np.abs(change))
+    most, cell = int(np.nanargmax(by_area[:-1])), int(np.abs(change).argmax())
+    before, after = baseline.validation["posterior"], current.validation["posterior"]
+    sentences = [
+        f"Changing {', '.join(moves) or 'the settings'} moves the fused map by {by_area[-1]:.2f} µg/m³ in the average cell.",
+        f"It moves most in {area_names(dataset, level)[most]} ({by_area[most]:.2f} on average), and the largest single "
+        f"change is {number(change[cell], '+.1f')} ({place_name(dataset, cell)}).",
+        f"Held-out error goes from {before.rmse:.2f} to {after.rmse:.2f}, and the share of 95% intervals that hold "
+        f"from {number(before.coverage95, '.0%')} to {number(after.coverage95, '.0%')}.",
+    ]
+    if current.deaths:
+        deaths, margin = current.deaths["posterior"] - baseline.deaths["posterior"], min(burden(each).margin[-1] for each in (baseline, current))
+        size = "does not matter: it is well inside" if abs(deaths) < margin / 2 else "is inside" if abs(deaths) <= margin else "matters: it is beyond"
+        sentences.append(
+            f"Deaths change by {number(deaths, '+,.0f')} a year, to {current.deaths['posterior']:,.0f}. "
+            f"That {size} the estimate's own 95% margin of ±{margin:,.0f}."
+        )
+    if baseline.network.rule != current.network.rule:
+        sentences.append("The years' readings follow different rules.")
+        sentences += [f"{each.settings.year}: {each.network.rule}." for each in (baseline, current)]
+    return " ".join(sentences)
+
+
+def _both(key: str, label: str, before: np.ndarray, after: np.ndarray, form: str, units: str = "") -> list[Column]:
+    return [
+        Column(f"{key}_baseline", f"{label}, baseline", before, form, units),
+        Column(f"{key}_current", "current", after, form, units),
+        Column(f"{key}_change", "change", after - before, f"+{form}", units),
+    ]
+
+
+def change_table(baseline: Result, current: Result) -> Table:
+    before, after = baseline.area_means, current.area_means
+    columns = [
+        area_column(current),
+        *_both("posterior", "Fused", before["posterior"], after["posterior"], ".2f", CONCENTRATION),
+        *_both("variance_reduction", "Variance reduction", before["variance_reduction"], after["variance_reduction"], ".1%"),
+    ]
+    if current.deaths:
+        columns += _both("deaths", "Deaths", baseline.area_deaths["posterior"], current.area_deaths["posterior"], ",.0f")
+    title = f"Baseline and current, {WEIGHTINGS[current.settings.weighting]}"
+    return Table("change", title, columns, ends_with_total=True)

@@ -1,0 +1,104 @@
+"""What a reviewer asks of one result: scores, the variogram, residuals and the model's bias."""
+
+from dataclasses import asdict
+
+import numpy as np
+
+from fusion.areas import area_names, per
+from fusion.report.chart import BLUE, ESTIMATE_COLOURS, GREY, INK, PALE, RED, Chart, Mark
+from fusion.report.table import Column, Table, columns_of
+from fusion.report.tables import SHORT_NAMES
+from fusion.result import Result
+from fusion.scores import paired_gain
+from fusion.surfaces import CONCENTRATION
+
+
+def contribution(result: Result, other: str) -> float:
+    """What one source adds to the `other`: 1 − mean posterior SD / mean SD of the other."""
+    return float(1 - result["posterior_sd"].mean() / max(result[f"{other}_sd"].mean(), 1e-12))
+
+
+def validation_table(result: Result) -> Table:
+    rows = [
+        asdict(scores) | {"surface": SHORT_NAMES[name], "mean_sd": float(result[f"{name}_sd"].mean())}
+        for name, scores in result.validation.items()
+    ]
+    specs = [
+        ("surface", "Surface", ""),
+        ("rmse", "RMSE", ".3f"),
+        ("r2", "R²", ".3f"),
+        ("bias", "Bias", "+.3f"),
+        ("mean_sd", "Mean stated SD", ".3f"),
+        ("coverage95", "95% intervals that held", ".0%"),
+    ]
+    note = (
+        "In µg/m³; bias is predicted − observed. The anchor is refitted without each monitor. The variogram stays "
+        "fixed, as in the study; the method comparison refits it too."
+    )
+    return Table("validation", f"Leave-one-out at {len(result.network)} monitors", columns_of(rows, specs), note)
+
+
+def contribution_table(result: Result) -> Table:
+    others = ("prior", "kriged")
+    gains = [paired_gain(result.held_out.errors("posterior"), result.held_out.errors(name)) for name in others]
+    columns = [
+        Column("source", "Adding", ["Monitors to the model", "The model to the monitors"]),
+        Column("contribution", "Cuts stated SD by", [contribution(result, name) for name in others], ".1%"),
+        Column("gain", "Cuts held-out error by", [gain.value for gain in gains], ".1%"),
+        Column("gain_low", "95% from", [gain.low for gain in gains], ".1%"),
+        Column("gain_high", "to", [gain.high for gain in gains], ".1%"),
+        Column("verdict", "Verdict", [gain.verdict for gain in gains]),
+    ]
+    note = "The two are not shares of one total. Intervals come from resampling the monitors in pairs."
+    return Table("contributions", "Each source's contribution", columns, note)
+
+
+def bias_table(result: Result) -> Table:
+    monitors, regions = result.network, result.dataset.areas["region"]
+    member = np.vstack([np.eye(len(regions.names))[:, regions.codes[monitors.cell]], np.ones(len(monitors))])
+    count = member.sum(axis=1)
+    observed, raw, prior = (per(member @ each, count) for each in (monitors.observed, result.raw[monitors.cell], result["prior"][monitors.cell]))
+    columns = [
+        Column("region", "Region", area_names(result.dataset, "region")),
+        Column("monitors", "Monitors", count, ".0f"),
+        Column("observed", "Reading", observed, ".2f", CONCENTRATION),
+        Column("raw", "Raw model", raw, ".2f", CONCENTRATION),
+        Column("raw_bias", "Raw bias", raw - observed, "+.2f", CONCENTRATION),
+        Column("prior_bias", "Prior's bias", prior - observed, "+.2f", CONCENTRATION),
+        Column("factor", "Anchor factor", np.append(result.anchor.factors[0], np.nan), ".3f"),
+    ]
+    note = f"anchored = factor × raw^{result.anchor.exponent[0]:.3f}. A region with under 3 monitors takes the overall factor."
+    return Table("bias", "Model against monitors, by region", columns, note, ends_with_total=True)
+
+
+def variogram_chart(result: Result) -> Chart:
+    fitted, bins = result.variogram, result.variogram.bins
+    lags = np.linspace(0, bins.lag_km[-1] * 1.03, 80)
+    sizes, notes = 4 + 9 * np.sqrt(bins.pairs / bins.pairs.max()), [f"{pairs:,} pairs" for pairs in bins.pairs]
+    marks = [
+        Mark("points", bins.lag_km, bins.semivariance, BLUE, f"Bins of {bins.pairs.min():,} to {bins.pairs.max():,} pairs", size=sizes, notes=notes),
+        Mark("line", lags, fitted.semivariance(lags, fitted.nugget), INK, "Fitted"),
+        Mark("line", lags, fitted.semivariance(lags, result.sliders.nugget), RED, "With the nugget in use", dashed=True),
+    ]
+    title = f"Variogram: sill {fitted.sill:.2f}, range {fitted.range_km:.0f} km, nugget {result.sliders.nugget:.2f}"
+    return Chart("variogram", title, "Distance between monitors (km)", "Semivariance (µg/m³)²", marks, from_zero=True)
+
+
+def held_out_chart(result: Result) -> Chart:
+    observed, names = result.held_out.observed, list(result.network.name)
+    ends = [observed.min(), observed.max()]
+    marks = [Mark("line", ends, ends, PALE, dashed=True)]
+    for name, label in SHORT_NAMES.items():
+        marks.append(Mark("points", observed, getattr(result.held_out, name).mean, ESTIMATE_COLOURS[name], label, size=5, notes=names))
+    return Chart("held_out", "Held-out prediction against reading", "Observed (µg/m³)", "Predicted (µg/m³)", marks)
+
+
+def bell_chart(result: Result, cell: int) -> Chart:
+    means = {name: result[name][cell] for name in SHORT_NAMES}
+    sds = {name: max(result[f"{name}_sd"][cell], 1e-3) for name in SHORT_NAMES}
+    marks = []
+    for name, label in SHORT_NAMES.items():
+        x = np.maximum(means[name] + sds[name] * np.linspace(-3.5, 3.5, 71), 0)
+        density = np.exp(-(((x - means[name]) / sds[name]) ** 2) / 2) / (sds[name] * np.sqrt(2 * np.pi))
+        marks.append(Mark("line", x, density, ESTIMATE_COLOURS.get(name, GREY), label))
+    return Chart("bell_curves", "", "Annual PM2.5 (µg/m³)", "", marks, from_zero=True)

@@ -1,0 +1,63 @@
+"""What there is to say about one cell or one monitor."""
+
+import numpy as np
+
+from fusion.areas import population
+from fusion.dataset import Dataset
+from fusion.distance import distances_km
+from fusion.projection import LON_LAT, project
+from fusion.report.table import Column, Table
+from fusion.report.tables import SHORT_NAMES
+from fusion.result import Result
+
+NEAREST = 3
+
+
+def place_name(dataset: Dataset, cell: int) -> str:
+    """The nearest town, if there is a base map, and the smallest area that the cell is labelled with."""
+    areas = dataset.areas.get("county", dataset.areas["region"])
+    name = areas.names[areas.codes[cell]]
+    name += " County" if "county" in dataset.areas and dataset.name not in name else ""
+    if dataset.basemap is None:
+        return name
+    grid = dataset.grid
+    x, y = project(grid.lon[[cell]], grid.lat[[cell]], LON_LAT, grid.map_crs)
+    metres = np.hypot(*(dataset.basemap.city_xy - [x[0], y[0]]).T)
+    return f"near {dataset.basemap.city_names[metres.argmin()]}, {name}" if metres.min() < 20_000 else name
+
+
+def cell_table(result: Result, cell: int) -> Table:
+    weight = result["monitor_weight"][cell] if result.settings.method == "study" else np.nan
+    people, place = population(result.dataset)[cell], place_name(result.dataset, cell)
+    columns = [
+        Column("surface", "", list(SHORT_NAMES.values())),
+        Column("mean", "µg/m³", [result[name][cell] for name in SHORT_NAMES], ".2f"),
+        Column("sd", "Stated SD", [result[f"{name}_sd"][cell] for name in SHORT_NAMES], ".2f"),
+        Column("weight", "Weight", [1 - weight, weight, np.nan], ".0%"),
+    ]
+    residents = f"{people:,.0f} people live here. " if np.isfinite(people) else ""
+    return Table("cell", f"Cell {'' if place.startswith('near') else 'in '}{place}", columns, f"{residents}Calibrated SD: {result['calibrated_sd'][cell]:.2f}.")
+
+
+def nearest_monitors_table(result: Result, cell: int) -> Table:
+    monitors = result.network
+    km = distances_km(result.dataset.grid.xyz[[cell]], monitors.xyz)[0]
+    nearest = np.argsort(km)[:NEAREST]
+    columns = [
+        Column("name", "Nearest monitors", monitors.name[nearest]),
+        Column("km", "km", km[nearest], ".1f"),
+        Column("observed", "µg/m³", monitors.observed[nearest], ".2f"),
+    ]
+    return Table("nearest", "", columns)
+
+
+def monitor_card(result: Result, index: int) -> Table:
+    monitors = result.network
+    held_out = [getattr(result.held_out, name) for name in SHORT_NAMES]
+    columns = [
+        Column("surface", "Held out", list(SHORT_NAMES.values())),
+        Column("mean", "µg/m³", [each.mean[index] for each in held_out], ".2f"),
+        Column("error", "Error", [each.mean[index] - monitors.observed[index] for each in held_out], "+.2f"),
+    ]
+    title = f"Monitor {monitors.name[index]} read {monitors.observed[index]:.2f} µg/m³"
+    return Table("monitor", title, columns, f"Site {monitors.site[index]}, {result.settings.year}.")

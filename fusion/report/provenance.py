@@ -1,0 +1,47 @@
+"""Which model, year, grid and settings a number comes from."""
+
+import shlex
+from importlib.metadata import version
+
+from fusion.result import Result
+from fusion.settings import DECLARATIONS, DEFAULTS, METHOD_LABELS, SLIDERS, Settings
+
+
+def product() -> str:
+    return f"pm25-fusion {version('pm25-fusion')}"
+
+
+def provenance(result: Result) -> str:
+    dataset = result.dataset
+    scaled = ", ".join(f"{name} × {factor:g}" for name, factor in result.settings.sectors)
+    sectors = f", with {scaled} and the anchor refitted" if scaled else ""
+    return (
+        f"Model: {dataset.model(result.settings).description}{sectors}. "
+        f"Monitors: {len(result.network)} sites, {result.settings.year}. Grid: {dataset.grid.description}. {dataset.caveat}"
+    ).strip()
+
+
+def credits(result: Result) -> str:
+    dataset = result.dataset
+    return f"Data: {dataset.model(result.settings).credit}; {dataset.monitor_credit}. {dataset.credit}".strip()
+
+
+def settings_in_words(result: Result) -> str:
+    settings, used = result.settings, result.sliders
+    start = f"{dataset_label(result)}, {METHOD_LABELS[settings.method]}"
+    if settings.method != "study":
+        return start
+    return f"{start}, CV {DECLARATIONS['cv'].shown(used.cv)}, nugget {used.nugget:.3g}, rescale {used.rescale:.3g}"
+
+
+def dataset_label(result: Result) -> str:
+    return f"{result.dataset.model(result.settings).label} {result.settings.year}"
+
+
+def flags(settings: Settings, prefix: str = "") -> str:
+    """Flags that give exactly these settings, naming the study's sliders even at their defaults."""
+    values = {name: DECLARATIONS[name].text(DEFAULTS[name]) for name in SLIDERS if DEFAULTS[name] is not None}
+    values |= settings.changed()
+    if prefix:
+        return " ".join(f"{prefix} {shlex.quote(f'{name}={text}')}" for name, text in values.items())
+    return " ".join(f"--{name.replace('_', '-')}={shlex.quote(text)}" for name, text in values.items())

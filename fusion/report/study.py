@@ -1,0 +1,78 @@
+"""The California Freight Cleanup study's published figures (investigation 8-4), beside ours."""
+
+from dataclasses import replace
+
+from fusion.engine import fuse
+from fusion.health.intervals import burden
+from fusion.presets import PRESETS
+from fusion.report.checks import contribution
+from fusion.report.table import MISSING, Column, Table, number
+from fusion.result import Result
+
+# Each measure as published for the anchored and the raw ISRM: 2023, CV 10%, nugget 0.
+PUBLISHED = {
+    "Variogram nugget, sill, range (km)": ("0, 7.91, 149.2", "0, 7.91, 149.2"),
+    "Held-out RMSE: model, kriged, fused": ("2.036, 2.073, 1.946", "34.8, 2.07, 4.4"),
+    "R²: model, kriged, fused": ("0.427, 0.406, 0.477", MISSING),
+    "Mean SD: model, kriged, fused": ("0.805, 1.619, 0.678", MISSING),
+    "Variance reduction: mean, largest": ("24.8%, 98.1%", MISSING),
+    "Contribution: monitors, model": ("15.7%, 58.1%", "70%, 38% (as variance)"),
+    "95% intervals that held": ("not given", "not given"),
+    "Deaths: model, kriged, fused": ("1,826, –, 1,814", "6,681, 1,824, 2,146"),
+}
+
+
+def _ours(result: Result) -> list[str]:
+    def listed(form: str, *values: float) -> str:
+        return ", ".join(number(value, form) for value in values) or MISSING
+
+    scores, variogram, reduction = result.validation.values(), result.variogram, result["variance_reduction"]
+    return [
+        f"{result.sliders.nugget:.2g}, {variogram.sill:.2f}, {variogram.range_km:.1f}",
+        listed(".3f", *(each.rmse for each in scores)),
+        listed(".3f", *(each.r2 for each in scores)),
+        listed(".3f", *(result[f"{name}_sd"].mean() for name in result.validation)),
+        listed(".1%", reduction.mean(), reduction.max()),
+        listed(".1%", contribution(result, "prior"), contribution(result, "kriged")),
+        listed(".0%", result.validation["posterior"].coverage95),
+        listed(",.0f", *result.deaths.values()),
+    ]
+
+
+def study_table(result: Result) -> Table:
+    plain = replace(result.settings, response="di-2017", counterfactual=0)
+    anchored, raw = (fuse(result.dataset, PRESETS[name].apply(result.dataset, plain)) for name in ("study", "raw"))
+    columns = [
+        Column("measure", "", list(PUBLISHED)),
+        Column("current", "Ours, current settings", _ours(result)),
+        Column("anchored", "Ours, anchored", _ours(anchored)),
+        Column("study_anchored", "Study, anchored", [pair[0] for pair in PUBLISHED.values()]),
+        Column("raw", "Ours, raw", _ours(raw)),
+        Column("study_raw", "Study, raw", [pair[1] for pair in PUBLISHED.values()]),
+    ]
+    note = "The study's figures are for its ISRM run and 2023, at CV 10% and nugget 0. Ours are computed now."
+    return Table("study", "Beside the study", columns, note)
+
+
+def differences(result: Result) -> dict[str, str]:
+    """Why the columns differ, by topic."""
+    reasons = {}
+    if result.deaths:
+        deaths = burden(result)
+        reasons["Deaths"] = (
+            f"We count {deaths.count[-1]:,.0f} a year, {deaths.count[-1] / deaths.baseline[-1]:.1%} of "
+            f"{deaths.baseline[-1]:,.0f} baseline deaths; the study reports 1,814. California records about 200,000 "
+            "deaths a year at 65+, and 8.5 µg/m³ at the study's own coefficient is 5.8% of them, so its count is about "
+            "seven times too low. An all-ages death rate applied to people over 65 would give its figure; that cause "
+            "is our inference."
+        )
+    fused = result.validation["posterior"]
+    return reasons | {
+        "The model": f"The study's ISRM run is not public. Ours is {result.dataset.model(result.settings).description}. "
+        "The study puts its raw model's fourfold excess down to multi-year wildfire emissions set against a clean 2023.",
+        "The monitors": "The bundled 2023 network uses the rule, of about 55 tried, that lands nearest the study's "
+        "kriging figures, so that agreement is partly selection.",
+        "Uncertainty": f"The study's SD of 0.68 stands beside a held-out error of 1.95. Here the stated SD is "
+        f"{result['posterior_sd'].mean():.2f} and the held-out error {fused.rmse:.2f}. Its CV is assumed, and the two "
+        "sources' errors are not independent, so our intervals and chances use the calibrated SD.",
+    }

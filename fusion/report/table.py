@@ -1,0 +1,86 @@
+"""A table with units and number formats, independent of where it is shown."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MISSING = "–"
+
+
+def number(value: float, form: str) -> str:
+    """With a true minus sign, and without the sign of a value that rounds to zero."""
+    if not math.isfinite(value):
+        return MISSING
+    text = format(value, form)
+    return text.replace("-", "−") if text.strip("+-0.,%") else text.lstrip("+-")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`key` names it in files, `label` on screen. `form` is a format specification; without one it holds text."""
+
+    key: str
+    label: str
+    values: Sequence[Any] | np.ndarray
+    form: str = ""
+    units: str = ""
+
+    @property
+    def heading(self) -> str:
+        return f"{self.label} ({self.units})" if self.units else self.label
+
+    @property
+    def plain(self) -> list[Any]:
+        """As Python values, with None for what is missing."""
+        values = self.values.tolist() if isinstance(self.values, np.ndarray) else self.values
+        return [None if isinstance(value, float) and not math.isfinite(value) else value for value in values]
+
+    @property
+    def texts(self) -> list[str]:
+        if not self.form:
+            return [str(value) for value in self.values]
+        return [MISSING if value is None else number(value, self.form) for value in self.plain]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    title: str
+    columns: Sequence[Column]
+    note: str = ""
+    ends_with_total: bool = False
+
+    def rows(self) -> list[tuple[str, ...]]:
+        return list(zip(*(column.texts for column in self.columns), strict=True))
+
+    def records(self) -> list[dict[str, Any]]:
+        keys = [column.key for column in self.columns]
+        return [dict(zip(keys, row, strict=True)) for row in zip(*(column.plain for column in self.columns), strict=True)]
+
+    def frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame({column.key: column.values for column in self.columns})
+
+    def text(self) -> str:
+        """Aligned for a terminal."""
+        lines = [[column.label for column in self.columns], [column.units for column in self.columns], *self.rows()]
+        widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
+        aligns = [str.rjust if column.form else str.ljust for column in self.columns]
+        body = [
+            "  ".join(align(cell, width) for cell, width, align in zip(line, widths, aligns, strict=True)).rstrip()
+            for line in lines
+            if any(line)
+        ]
+        return "\n".join([self.title, *body, self.note]).rstrip()
+
+
+def columns_of(rows: Sequence[Mapping[str, Any]], specs: Iterable[tuple[str, str, str]]) -> list[Column]:
+    """Columns from records, each given as (key, label, form)."""
+    return [Column(key, label, [row[key] for row in rows], form) for key, label, form in specs]
