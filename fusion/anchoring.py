@@ -7,6 +7,8 @@ import numpy as np
 from fusion.arrays import Floats, Ints, ReadOnlyArrays
 
 FEWEST_FOR_OWN_FACTOR = 3
+# A few monitors can give any slope, and a steep one explodes in cells beyond their range.
+LARGEST_EXPONENT = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +28,7 @@ def fit_anchor(
 ) -> Anchor:
     """Fit to each row of `subsets` (1 keeps a monitor, 0 leaves it out), by default once to all monitors.
 
-    b ≥ 0 is the least-squares slope of log reading on log raw with an intercept per region, or 1 for the ratio
+    b is the least-squares slope of log reading on log raw with an intercept per region, or 1 for the ratio
     forms. f makes a region's mean at its monitors equal the mean of their readings.
     """
     used = np.ones((1, len(raw))) if subsets is None else subsets
@@ -46,7 +48,7 @@ def _exponent(raw: Floats, observed: Floats, member: Floats, used: Floats) -> Fl
     spread = used @ x**2 - (sum_x**2 / count).sum(axis=1)
     joint = used @ (x * y) - (sum_x * sum_y / count).sum(axis=1)
     # A model that barely varies among the monitors says nothing about the slope, and would blow it up elsewhere.
-    return _ratio(joint, np.where(spread > 1e-3, spread, 0), 1.0).clip(0)
+    return _ratio(joint, np.where(spread > 1e-3, spread, 0), 1.0).clip(0, LARGEST_EXPONENT)
 
 
 def _ratio(top: Floats, bottom: Floats, otherwise: Floats | float) -> Floats:

@@ -3,6 +3,7 @@
 import json
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -15,12 +16,13 @@ from fusion.grid import Grid
 from fusion.monitors import Monitors
 from fusion.people import People
 from fusion.settings import AREA_LEVELS
+from fusion.viewport import Viewport
 
 DATA = files("fusion.data")
 
 
-def _columns(name: str) -> dict[str, np.ndarray]:
-    with (DATA / f"{name}.parquet").open("rb") as file:
+def _columns(folder: Traversable, name: str) -> dict[str, np.ndarray]:
+    with (folder / f"{name}.parquet").open("rb") as file:
         table = pq.ParquetFile(file).read(use_threads=False)
     return {column: table[column].to_numpy() for column in table.column_names}
 
@@ -36,8 +38,18 @@ def _codes(values: Objects, names: tuple[str, ...]) -> Ints:
 
 @cache
 def bundled() -> Dataset:
-    about = json.loads((DATA / "about.json").read_bytes())
-    cells, sites, people, shapes = map(_columns, ("cells", "monitors", "people", "basemap"))
+    return read_built(DATA)
+
+
+def bundled_first_view() -> tuple[Viewport, Ints]:
+    """The whole state, and the cell under each pixel of it."""
+    with (DATA / "first_view.npz").open("rb") as file, np.load(file) as stored:
+        return Viewport(*stored["view"].tolist()), stored["cells"]
+
+
+def read_built(folder: Traversable) -> Dataset:
+    about = json.loads((folder / "about.json").read_bytes())
+    cells, sites, people, shapes = (_columns(folder, name) for name in ("cells", "monitors", "people", "basemap"))
     names = {level: tuple(sorted(set(cells[level]))) for level in AREA_LEVELS} | {"region": tuple(about["regions"])}
     by_age, deaths = (np.column_stack(list(_prefixed(people, kind).values())) for kind in ("people_", "deaths_"))
     years = sites.pop("year")

@@ -17,20 +17,23 @@ _lock = threading.Lock()
 
 
 def per_dataset(
-    limit: int, size: Callable[[Any], int] | None = None
+    limit: int, size: Callable[[Any], int] | None = None, travels: bool = False
 ) -> Callable[[Callable[Concatenate["Dataset", Key], Value]], Callable[Concatenate["Dataset", Key], Value]]:
     """Keep the latest `limit` results, or results up to a total `size` of `limit`. Arguments are positional.
 
     The cache lives on the dataset. Visitors to the bundled data share it, and an upload's goes with the upload.
+    One that `travels` goes along when the dataset is sent to another process.
     """
 
     def decorate(compute: Callable[..., Value]) -> Callable[..., Value]:
+        name = compute.__module__, compute.__name__, travels
+
         @wraps(compute)
         def cached(dataset: "Dataset", *key: Any) -> Value:
             with _lock:
-                if compute not in dataset.caches:
-                    dataset.caches[compute] = LRUCache(limit, size)
-                cache = dataset.caches[compute]
+                if name not in dataset.caches:
+                    dataset.caches[name] = LRUCache(limit, size)
+                cache = dataset.caches[name]
                 if key in cache:
                     return cache[key]
             value = compute(dataset, *key)

@@ -14,6 +14,9 @@ from fusion.monitors import Monitors
 from fusion.people import People
 from fusion.settings import Settings
 
+# The name of a dataset whose grid is not simply the bundled area.
+OWN_GRID = "Your grid"
+
 
 @dataclass(frozen=True, eq=False)
 class Labels(ReadOnlyArrays):
@@ -78,10 +81,18 @@ class Dataset:
     caches: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __repr__(self) -> str:
-        return f"<Dataset {self.name}: {len(self.grid):,} cells, models {list(self.models)}, years {list(self.monitors)}>"
+        return (
+            f"<Dataset {self.name}: {len(self.grid):,} cells, models {list(self.models)}, years {list(self.monitors)}>"
+        )
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"caches": {}}
+        """Keeps the caches that are declared to travel."""
+        return vars(self) | {"caches": {name: cache for name, cache in list(self.caches.items()) if name[-1]}}
+
+    @property
+    def covers_basemap(self) -> bool:
+        """Whether the grid is the base map's whole area and no more."""
+        return self.basemap is not None and self.name != OWN_GRID
 
     def resolve(self, settings: Settings) -> Settings:
         """Fill in the year and model, and check every name in the settings against this dataset."""

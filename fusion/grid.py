@@ -1,14 +1,16 @@
 """The cells on which every surface is computed."""
 
-from dataclasses import dataclass, fields
+from copy import copy
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import shapely
 
-from fusion.arrays import Floats, Ints, Objects, ReadOnlyArrays
+from fusion.arrays import Floats, Ints, Mask, Objects, ReadOnlyArrays
 from fusion.distance import unit_vectors
+from fusion.errors import InputError
 from fusion.projection import LON_LAT, equal_area_crs, project, project_shapes
 
 
@@ -31,7 +33,17 @@ class Grid(ReadOnlyArrays):
     def from_shapes(cls, shapes: Objects, crs: str, description: str) -> "Grid":
         centres = shapely.get_coordinates(shapely.centroid(shapes))
         lon, lat = project(centres[:, 0], centres[:, 1], crs, LON_LAT)
-        return cls(lon, lat, shapely.to_wkb(shapes), crs, equal_area_crs(lon, lat), description)
+        if not (np.isfinite(lon).all() and (np.abs(lat) <= 90).all()):
+            raise InputError("its coordinates do not fit its CRS. Give the right one with --crs.")
+        grid = cls(lon, lat, shapely.to_wkb(shapes, output_dimension=2), crs, equal_area_crs(lon, lat), description)
+        # Already parsed, so spare the work and the memory of a second copy.
+        vars(grid)["shapes"] = shapes
+        return grid
+
+    def drawn_in(self, map_crs: str) -> "Grid":
+        grid = copy(self)
+        vars(grid).update(vars(self), map_crs=map_crs)
+        return grid
 
     def __len__(self) -> int:
         return len(self.lon)
@@ -48,12 +60,18 @@ class Grid(ReadOnlyArrays):
         return shapely.from_wkb(self.wkb)
 
     @cached_property
-    def map_shapes(self) -> Objects:
-        return project_shapes(self.shapes, self.crs, self.map_crs)
-
-    @cached_property
     def _tree(self) -> shapely.STRtree:
         return shapely.STRtree(self.shapes)
+
+    def on_map(self, lon: Floats, lat: Floats) -> Floats:
+        """Points in the map projection, one row each."""
+        return np.column_stack(project(lon, lat, LON_LAT, self.map_crs))
+
+    def shapes_on_map(self, cells: Ints) -> Objects:
+        return project_shapes(self.shapes[cells], self.crs, self.map_crs)
+
+    def take(self, cells: Mask, description: str) -> "Grid":
+        return replace(self, lon=self.lon[cells], lat=self.lat[cells], wkb=self.wkb[cells], description=description)
 
     def locate(self, lon: Floats, lat: Floats) -> Ints:
         """The cell that holds each point, or -1. A point on a shared edge takes the first of its cells."""

@@ -8,8 +8,8 @@ import numpy as np
 from fusion.arrays import Floats, Ints, Mask, Objects, ReadOnlyArrays
 from fusion.distance import unit_vectors
 
-# Fewer leave too little for a variogram once a monitor, or a fold, is held out.
-FEWEST_MONITORS = 5
+# Fewer leave too little for a variogram once a monitor is held out.
+FEWEST_MONITORS = 4
 MOST_MONITORS = 2_000
 
 

@@ -16,6 +16,9 @@ class Preset:
     values: dict[str, float] = field(default_factory=dict)
     tuned: bool = False
 
+    def matches(self, settings: Settings) -> bool:
+        return all(getattr(settings, name) == value for name, value in (STUDY | self.values).items())
+
     def apply(self, dataset: Dataset, settings: Settings) -> Settings:
         settings = replace(settings, **(STUDY | self.values))
         return best_supported(dataset, settings) if self.tuned else settings

@@ -1,55 +1,28 @@
 """Images of which cell lies under each pixel. One such image per view serves every surface and every setting."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import numpy as np
 import shapely
 
 from fusion.arrays import Floats, Ints
+from fusion.bundled import bundled, bundled_first_view
 from fusion.cache import per_dataset
 from fusion.dataset import Dataset
-from fusion.projection import project
-
-if TYPE_CHECKING:
-    from fusion.viewport import Viewport
+from fusion.rings import Rings, cell_rings
+from fusion.viewport import Viewport, full_bounds, land
 
 NO_CELL = -1
+FIRST_VIEW_PIXELS = 320
 
 
-@dataclass(frozen=True, eq=False)
-class Rings:
-    """Polygons as flat arrays in map coordinates, which cross between processes quickly.
-
-    Ring r is `xy[ring_starts[r]:ring_starts[r + 1]]`, polygon p has the rings from `polygon_starts[p]`, and it
-    belongs to cell `cell[p]`. `bounds` has a row per cell.
-    """
-
-    xy: Floats
-    ring_starts: Ints
-    polygon_starts: Ints
-    cell: Ints
-    bounds: Floats
-
-
-@per_dataset(1)
-def cell_rings(dataset: Dataset) -> Rings:
-    grid = dataset.grid
-    parts, cell = shapely.get_parts(grid.shapes, return_index=True)
-    _, xy, (ring_starts, polygon_starts) = shapely.to_ragged_array(parts, include_z=False)
-    xy = np.column_stack(project(xy[:, 0], xy[:, 1], grid.crs, grid.map_crs))
-    first_point = ring_starts[polygon_starts[np.searchsorted(cell, np.arange(len(grid)))]]
-    bounds = np.hstack([np.minimum.reduceat(xy, first_point), np.maximum.reduceat(xy, first_point)])
-    return Rings(xy, ring_starts, polygon_starts, cell, bounds)
-
-
-def _in_view(rings: Rings, view: "Viewport") -> Ints:
+def _in_view(rings: Rings, view: Viewport) -> Ints:
     west, south, east, north = view.bounds
     boxes = rings.bounds[rings.cell]
     return np.flatnonzero((boxes[:, 0] < east) & (boxes[:, 2] > west) & (boxes[:, 1] < north) & (boxes[:, 3] > south))
 
 
-def datashader_image(rings: Rings, view: "Viewport", width: int, height: int) -> Ints:
+def datashader_image(rings: Rings, view: Viewport, width: int, height: int) -> Ints:
     """Rows run from south to north. The first call in a process compiles for several seconds."""
     import datashader
     import pyarrow as pa
@@ -67,7 +40,7 @@ def datashader_image(rings: Rings, view: "Viewport", width: int, height: int) ->
     return np.nan_to_num(canvas.polygons(frame, "geometry", datashader.max("cell")).data, nan=NO_CELL).astype(np.int32)
 
 
-def gdal_image(rings: Rings, view: "Viewport", width: int, height: int) -> Ints:
+def gdal_image(rings: Rings, view: Viewport, width: int, height: int) -> Ints:
     """The same image with nothing to compile, for one-off uses such as an export."""
     shown, points = _in_view(rings, view), rings.xy.tolist()
     ring_starts, polygon_starts = rings.ring_starts.tolist(), rings.polygon_starts.tolist()
@@ -79,15 +52,39 @@ def gdal_image(rings: Rings, view: "Viewport", width: int, height: int) -> Ints:
     return _burn(list(zip(map(polygon, shown.tolist()), rings.cell[shown].tolist(), strict=True)), view, width, height)
 
 
-def clipped(image: Ints, coast: shapely.Geometry | None, view: "Viewport") -> Ints:
+def clipped_image(
+    rasterise: Callable[[Rings, Viewport, int, int], Ints],
+    rings: Rings,
+    coast: shapely.Geometry | None,
+    view: Viewport,
+    width: int,
+) -> Ints:
+    """With square pixels, and no cell beyond the coast."""
+    height = max(round(width * view.height / view.width), 1)
+    image = rasterise(rings, view, width, height)
     if coast is None:
         return image
     inside = shapely.clip_by_rect(coast, *view.bounds)
-    height, width = image.shape
     return np.where(_burn([] if inside.is_empty else [(inside, 0)], view, width, height) == 0, image, NO_CELL)
 
 
-def _burn(shapes: list[tuple[object, int]], view: "Viewport", width: int, height: int) -> Ints:
+@per_dataset(1, travels=True)
+def first_view(dataset: Dataset) -> tuple[Viewport, Ints]:
+    """The bundled grid's comes from a file, so that no visitor waits for Datashader to compile."""
+    if dataset.grid is bundled().grid:
+        return bundled_first_view()
+    view = Viewport.around(full_bounds(dataset))
+    return view, clipped_image(gdal_image, cell_rings(dataset), land(dataset), view, FIRST_VIEW_PIXELS)
+
+
+def warm_up_datashader() -> None:
+    square = shapely.box(0, 0, 1, 1)
+    starts = np.array([0, 1])
+    rings = Rings(shapely.get_coordinates(square), 5 * starts, starts, starts[:1], np.array([square.bounds]))
+    clipped_image(datashader_image, rings, square, Viewport(0.5, 0.5, 2, 2), 4)
+
+
+def _burn(shapes: list[tuple[object, int]], view: Viewport, width: int, height: int) -> Ints:
     from rasterio.features import rasterize
     from rasterio.transform import Affine
 

@@ -10,9 +10,12 @@ from fusion.arrays import Floats, Objects
 def overlaps(targets: Objects, sources: Objects) -> csr_array:
     """The area that each target (row) shares with each source (column). Both are in one projected CRS."""
     target, source = shapely.STRtree(sources).query(targets)
-    shapely.prepare(sources)
-    area = shapely.area(targets)[target]
-    cut = ~shapely.contains_properly(sources[source], targets[target])
+    target_area, source_area = shapely.area(targets)[target], shapely.area(sources)[source]
+    # Most pairs are a small cell inside a large one, which needs no intersection.
+    small_target = target_area < source_area
+    small, large = (np.where(first, targets[target], sources[source]) for first in (small_target, ~small_target))
+    shapely.prepare(large)
+    area, cut = np.minimum(target_area, source_area), ~shapely.contains_properly(large, small)
     area[cut] = shapely.area(shapely.intersection(targets[target[cut]], sources[source[cut]]))
     shared = csr_array((area, (target, source)), shape=(len(targets), len(sources)))
     shared.eliminate_zeros()

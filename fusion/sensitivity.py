@@ -50,7 +50,9 @@ def _sweep(dataset: Dataset, settings: Settings, slider: str) -> Sweep:
         result = fuse(dataset, settings.with_values({slider: value}))
         scores = score(result.held_out.posterior, result.held_out.observed)
         deaths = attributable_deaths(dataset, settings, result["posterior"])[-1] if has_deaths(dataset) else np.nan
-        rows.append((value, scores.rmse, scores.coverage95, scores.log_score, result["variance_reduction"].mean(), deaths))
+        rows.append(
+            (value, scores.rmse, scores.coverage95, scores.log_score, result["variance_reduction"].mean(), deaths)
+        )
     return Sweep(slider, *np.array(rows).T)
 
 

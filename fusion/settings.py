@@ -30,7 +30,9 @@ class Settings:
 
     cv: float = _setting(
         0.10,
-        Number("Model CV", "The model's assumed error, as a share of its value: the study's ISRM CV.", 0.01, 1, 0.01, True),
+        Number(
+            "Model CV", "The model's assumed error, as a share of its value: the study's ISRM CV.", 0.01, 1, 0.01, True
+        ),
     )
     nugget: float | None = _setting(
         None, Number("Nugget", "The monitors' error variance in (µg/m³)², so an error of ±1 is 1.", 0, 10, 0.05)
@@ -38,7 +40,9 @@ class Settings:
     rescale: float = _setting(
         1.0, Number("Raw to anchored", "0 takes the model as it came; 1 rescales it to match the monitors.", 0, 1, 0.01)
     )
-    year: int | None = _setting(None, Whole("Year", "The year of the monitor readings (2023 in the bundled data).", 0, 9999))
+    year: int | None = _setting(
+        None, Whole("Year", "The year of the monitor readings (2023 in the bundled data).", 0, 9999)
+    )
     prior: str | None = _setting(None, Declaration("Model", "The model field: cmaq (the default), inmap or satellite."))
     method: str = _setting("study", Choice("Method", "How the model and the monitors are combined.", METHOD_LABELS))
     anchoring: str = _setting(
@@ -55,7 +59,11 @@ class Settings:
     )
     variogram: str = _setting(
         "year",
-        Choice("Variogram", "Which readings the variogram is fitted to.", {"year": "This year", "pooled": "Pooled over years"}),
+        Choice(
+            "Variogram",
+            "Which readings the variogram is fitted to.",
+            {"year": "This year", "pooled": "Pooled over years"},
+        ),
     )
     sectors: tuple[tuple[str, float], ...] = _setting(
         (), Scales("Sectors", "Factors on the sectors of your own model field, as wildfire:0,ports:1.5.", 10)
@@ -91,7 +99,10 @@ class Settings:
     )
     count: int = _setting(10, Whole("New sites", "How many new monitor sites to rank.", 1, 20))
     favour: float = _setting(
-        1.0, Number("Weight on disadvantaged communities", "How many times siting counts each of their residents.", 1, 10, 0.5)
+        1.0,
+        Number(
+            "Weight on disadvantaged communities", "How many times siting counts each of their residents.", 1, 10, 0.5
+        ),
     )
     added: tuple[tuple[float, float], ...] = _setting(
         (), Locations("Hypothetical monitors", "Places, as lon:lat, that siting treats as having a monitor.")

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 
+from fusion.dataset import Dataset
 from fusion.errors import InputError
 from fusion.settings import Settings
 
@@ -26,6 +27,14 @@ class SavedSettings:
 
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT, "version": VERSION, **asdict(self)}, indent=1) + "\n"
+
+    def check_inputs(self, dataset: Dataset, name: str) -> None:
+        """Refuse to give other numbers under settings that were saved with the user's own files."""
+        if self.inputs and dict(self.inputs) != dict(dataset.inputs):
+            raise InputError(
+                f"{name} was saved with other input files ({', '.join(self.inputs)}). Give the same files, or delete "
+                'its "inputs" to use these settings on other data.'
+            )
 
     @classmethod
     def from_json(cls, content: bytes, name: str) -> "SavedSettings":
@@ -51,3 +60,9 @@ class SavedSettings:
                 raise InputError(f"{part!r:.40} is not a part of a settings file, or is not a JSON object.")
         settings, baseline = (Settings().with_values(saved.pop(part, {})) for part in ("settings", "baseline"))
         return cls(settings, baseline, **saved)
+
+
+def saved_from(dataset: Dataset, settings: Settings, baseline: Settings | None = None) -> SavedSettings:
+    return SavedSettings(
+        dataset.resolve(settings), dataset.resolve(baseline or Settings()), dataset.inputs, dataset.reading
+    )

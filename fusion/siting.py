@@ -74,7 +74,9 @@ def planned_sd(result: Result) -> Floats:
 
 def _network_settings(result: Result) -> Settings:
     values = vars(result.settings)
-    return Settings(nugget=result.sliders.nugget, **{name: values[name] for name in ("year", "variogram", "added", "removed")})
+    return Settings(
+        nugget=result.sliders.nugget, **{name: values[name] for name in ("year", "variogram", "added", "removed")}
+    )
 
 
 def _planned_network(dataset: Dataset, settings: Settings) -> OrdinaryKriging:
@@ -82,7 +84,9 @@ def _planned_network(dataset: Dataset, settings: Settings) -> OrdinaryKriging:
     xyz = np.vstack([dataset.network(settings.year).without(settings.removed).xyz, unit_vectors(*added.T)])
     if not len(xyz):
         raise InputError("Every monitor is switched off. Switch one back on.")
-    return OrdinaryKriging(xyz, np.zeros(len(xyz)), sources.kriging(dataset, settings.year, settings.variogram).variogram)
+    return OrdinaryKriging(
+        xyz, np.zeros(len(xyz)), sources.kriging(dataset, settings.year, settings.variogram).variogram
+    )
 
 
 @per_dataset(8)

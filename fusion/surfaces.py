@@ -43,15 +43,23 @@ SURFACES = {
     "prior_sd": Surface("Prior SD", "SD of the prior: CV × its value", CONCENTRATION, lambda r: r.prior.sd),
     "kriged": Surface("Kriged (monitors)", "Ordinary kriging of the monitors", CONCENTRATION, lambda r: r.kriged.mean),
     "kriged_sd": Surface("Kriged SD", "SD of the kriged surface", CONCENTRATION, lambda r: r.kriged.sd),
-    "posterior": Surface("Posterior (fused)", "Posterior: the fused surface", CONCENTRATION, lambda r: r.posterior.mean),
+    "posterior": Surface(
+        "Posterior (fused)", "Posterior: the fused surface", CONCENTRATION, lambda r: r.posterior.mean
+    ),
     "posterior_sd": Surface(
-        "Posterior SD (assumed)", "SD that the method assumes, not its real error", CONCENTRATION, lambda r: r.posterior.sd
+        "Posterior SD (assumed)",
+        "SD that the method assumes, not its real error",
+        CONCENTRATION,
+        lambda r: r.posterior.sd,
     ),
     "calibrated_sd": Surface(
         "Calibrated SD", "Posterior SD scaled to the held-out error", CONCENTRATION, lambda r: r.calibrated_sd
     ),
     "variance_reduction": Surface(
-        "Uncertainty reduction", "Variance reduction: 1 − posterior variance / prior variance", FRACTION, _variance_reduction
+        "Uncertainty reduction",
+        "Variance reduction: 1 − posterior variance / prior variance",
+        FRACTION,
+        _variance_reduction,
     ),
     "monitor_weight": Surface(
         "Monitor weight",
@@ -59,6 +67,10 @@ SURFACES = {
         FRACTION,
         lambda r: evidence_weight(r.prior, r.kriged),
     ),
-    "shift": Surface("Posterior − prior", "Posterior minus prior", CONCENTRATION, lambda r: r.posterior.mean - r.prior.mean),
-    "chance_above": Surface("Chance above the standard", "Calibrated chance of being above the standard", FRACTION, _chance_above),
+    "shift": Surface(
+        "Posterior − prior", "Posterior minus prior", CONCENTRATION, lambda r: r.posterior.mean - r.prior.mean
+    ),
+    "chance_above": Surface(
+        "Chance above the standard", "Calibrated chance of being above the standard", FRACTION, _chance_above
+    ),
 }

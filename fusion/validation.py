@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -15,6 +16,7 @@ from fusion.folds import basins, spatial_blocks
 from fusion.gaussian import Gaussian
 from fusion.methods import METHODS
 from fusion.methods.base import Training, field_of, training_set
+from fusion.monitors import FEWEST_MONITORS
 from fusion.progress import tracked
 from fusion.scores import Z95, calibrate, coverage, paired_gain, score
 from fusion.settings import SLIDERS, Settings
@@ -22,7 +24,6 @@ from fusion.settings import SLIDERS, Settings
 SCHEMES = {"loo": "Leave one out", "blocks": "5 spatial blocks", "regions": "Leave one air basin out"}
 # The closed-form leave-one-out of these keeps the variogram fixed. That of the others equals a full refit.
 FIXED_VARIOGRAM = {"study", "kriging"}
-FEWEST_TO_TRAIN_ON = 4
 MOST_FOR_NESTED_LEAVE_ONE_OUT = 250
 
 
@@ -67,7 +68,7 @@ class MethodComparison:
     def errors(self, scheme: str, method: str) -> Floats:
         return self.predictions[scheme, method].predicted.mean - self.observed
 
-    @property
+    @cached_property
     def scores(self) -> list[dict[str, Any]]:
         """Each gain is over the study's method under the same scheme."""
         rows = []
@@ -99,8 +100,14 @@ def compare_methods(dataset: Dataset, settings: Settings | None = None) -> Metho
     settings = comparison_settings(dataset, settings or Settings())
     training = training_set(dataset, settings.year, field_of(settings))
     monitors = training.monitors
-    schemes = {"loo": np.arange(len(monitors)), "blocks": spatial_blocks(monitors), "regions": basins(dataset, monitors)}
-    schemes = {name: folds for name, folds in schemes.items() if len(folds) - np.bincount(folds).max() >= FEWEST_TO_TRAIN_ON}
+    schemes = {
+        "loo": np.arange(len(monitors)),
+        "blocks": spatial_blocks(monitors),
+        "regions": basins(dataset, monitors),
+    }
+    schemes = {
+        name: folds for name, folds in schemes.items() if len(folds) - np.bincount(folds).max() >= FEWEST_MONITORS
+    }
     if not schemes:
         raise InputError(f"{len(monitors)} monitors are too few to compare methods.")
     predictions = {}

@@ -83,11 +83,15 @@ def fit(bins: Bins) -> Variogram:
         decay = np.exp(-3 * lag / length)
         misfit = nugget + sill * (1 - decay) - target
         slope = 2 * weight * misfit
-        return weight @ misfit**2, np.array([slope.sum(), slope @ (1 - decay), -3 * sill / length**2 * slope @ (lag * decay)])
+        return weight @ misfit**2, np.array(
+            [slope.sum(), slope @ (1 - decay), -3 * sill / length**2 * slope @ (lag * decay)]
+        )
 
     bounds = [(0, None), (1e-3, None), (0.01, 4)]
     tries = [
-        minimize(loss, [0.05, 1, start], jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-14, "gtol": 1e-9})
+        minimize(
+            loss, [0.05, 1, start], jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-14, "gtol": 1e-9}
+        )
         for start in (0.1, 0.4, 1.5)
     ]
     nugget, sill, length = min(tries, key=lambda attempt: attempt.fun).x

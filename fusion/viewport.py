@@ -11,6 +11,7 @@ from fusion.cache import per_dataset
 from fusion.dataset import Dataset
 from fusion.errors import InputError
 from fusion.projection import LON_LAT, project
+from fusion.rings import cell_rings
 from fusion.settings import AREA_LEVELS
 
 # Height over width of every map on the page.
@@ -49,7 +50,9 @@ class Viewport:
             return named_view(dataset, text)
         view = cls.at(dataset, lon, lat, width_km)
         if not (math.isfinite(view.x + view.y) and abs(lon) <= 180 and NARROWEST_KM <= width_km <= WIDEST_KM):
-            raise InputError(f"view must be lon,lat,width with a width of {NARROWEST_KM} to {WIDEST_KM:,} km, not {text!r:.60}.")
+            raise InputError(
+                f"view must be lon,lat,width with a width of {NARROWEST_KM} to {WIDEST_KM:,} km, not {text!r:.60}."
+            )
         return view
 
     def text(self, dataset: Dataset) -> str:
@@ -69,7 +72,9 @@ class Viewport:
 
     def lines(self, shape: shapely.Geometry, tolerance: float) -> Floats:
         """The part of some lines in view, simplified, as one run of points with NaN between the pieces."""
-        parts = shapely.get_parts(shapely.simplify(shapely.clip_by_rect(shape, *self.bounds), tolerance, preserve_topology=False))
+        parts = shapely.get_parts(
+            shapely.simplify(shapely.clip_by_rect(shape, *self.bounds), tolerance, preserve_topology=False)
+        )
         xy, part = shapely.get_coordinates(parts[shapely.length(parts) > 2 * tolerance], return_index=True)
         return np.insert(xy, np.flatnonzero(np.diff(part)) + 1, np.nan, axis=0)
 
@@ -86,8 +91,6 @@ def land(dataset: Dataset) -> shapely.Geometry | None:
 
 @per_dataset(1)
 def full_bounds(dataset: Dataset) -> Floats:
-    from fusion.raster import cell_rings
-
     boxes, coast = cell_rings(dataset).bounds, land(dataset)
     low, high = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
     if coast is not None:
@@ -100,20 +103,22 @@ def place_names(dataset: Dataset) -> dict[str, tuple[str, int]]:
     names = {}
     for level, labels in dataset.areas.items():
         suffix = "" if level == "region" else f" {AREA_LEVELS[level].title()}"
-        names |= {name + suffix: (level, int(code)) for code in np.unique(labels.codes) for name in [labels.names[code]]}
+        names |= {
+            name + suffix: (level, int(code)) for code in np.unique(labels.codes) for name in [labels.names[code]]
+        }
     if dataset.basemap:
         names = {name: ("city", place) for place, name in enumerate(dataset.basemap.city_names)} | names
     return names
 
 
 def named_view(dataset: Dataset, name: str, aspect: float | None = ASPECT) -> Viewport:
-    from fusion.raster import cell_rings
-
     if name.strip().casefold() == dataset.name.casefold():
         return Viewport.around(full_bounds(dataset), aspect)
     known = {each.casefold(): where for each, where in place_names(dataset).items()}
     if name.strip().casefold() not in known:
-        raise InputError(f"view {name!r:.60} is neither lon,lat,width nor a region, air basin, county or city of this dataset.")
+        raise InputError(
+            f"view {name!r:.60} is neither lon,lat,width nor a region, air basin, county or city of this dataset."
+        )
     level, code = known[name.strip().casefold()]
     if level == "city" and dataset.basemap:
         return Viewport(*map(float, dataset.basemap.city_xy[code]), CITY_VIEW_METRES, CITY_VIEW_METRES * ASPECT)

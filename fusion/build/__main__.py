@@ -2,9 +2,11 @@
 
 import argparse
 import json
+from dataclasses import astuple
 from pathlib import Path
 
 import geopandas as gpd
+import numpy as np
 import pandas as pd
 
 from fusion import us12
@@ -14,7 +16,11 @@ from fusion.build.cells import CELL_COUNT, split_by_population
 from fusion.build.fields import MODELS, landscape, model_fields
 from fusion.build.monitors import RULES, monitor_table
 from fusion.build.people import people_table, read_block_groups
+from fusion.bundled import read_built
 from fusion.grid import Grid
+from fusion.raster import FIRST_VIEW_PIXELS, clipped_image, datashader_image
+from fusion.rings import cell_rings
+from fusion.viewport import Viewport, full_bounds, land
 
 CALIFORNIA_ALBERS = "EPSG:3310"
 ABOUT = {
@@ -38,8 +44,8 @@ ABOUT = {
 def build(source: Path, out: Path) -> None:
     areas, tracts, groups = read_areas(source), read_tracts(source), read_block_groups(source)
     basemap = basemap_table(source, CALIFORNIA_ALBERS)
-    land = basemap.query("layer == 'land'").to_crs(us12.CRS).geometry.iloc[0]
-    shapes = split_by_population(land, *(groups[name].to_numpy() for name in ("x", "y", "people")))
+    state = basemap.query("layer == 'land'").to_crs(us12.CRS).geometry.iloc[0]
+    shapes = split_by_population(state, *(groups[name].to_numpy() for name in ("x", "y", "people")))
     grid = Grid.from_shapes(shapes, us12.CRS, "")
     cells = pd.concat(
         [label_cells(shapes, areas), model_fields(source, grid, tracts), landscape(source, grid, groups)], axis=1
@@ -60,6 +66,10 @@ def build(source: Path, out: Path) -> None:
     for name, table in tables.items():
         table.to_parquet(out / f"{name}.parquet", compression="zstd", index=False)
     (out / "about.json").write_text(json.dumps(ABOUT, indent=1) + "\n", encoding="utf-8")
+    dataset = read_built(out)
+    view = Viewport.around(full_bounds(dataset))
+    image = clipped_image(datashader_image, cell_rings(dataset), land(dataset), view, FIRST_VIEW_PIXELS)
+    np.savez_compressed(out / "first_view.npz", view=astuple(view), cells=image)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from fusion.readers.monitors import read_monitors
+from fusion.readers.options import Reading
+from fusion.readers.source import Source
+
 DESIGN_VALUE_RULE = "EPA's valid design-value site means, which appear to leave out approved exceptional events"
 RULES = dict.fromkeys(range(2014, 2023), DESIGN_VALUE_RULE) | {
     2023: "median of the site's AirData rows, where an instrument is at least 50% complete in every quarter",
@@ -46,9 +50,9 @@ def _year_2023(folder: Path, sites: pd.DataFrame) -> pd.DataFrame:
 
 
 def _year_2024(folder: Path) -> pd.DataFrame:
-    rows = pd.read_csv(folder / "annual_conc_by_monitor_2024.zip", dtype=str, encoding_errors="replace")
-    rows = rows[(rows["State Code"] == "06") & (rows["Parameter Code"] == "88101") & (rows["Completeness Indicator"] == "Y")]
-    rows = rows[rows["Event Type"].isin(["No Events", "Events Included"])]
-    rows = rows.assign(site="06" + rows["County Code"] + rows["Site Num"], observed=rows["Arithmetic Mean"].astype(float), lon=rows["Longitude"].astype(float), lat=rows["Latitude"].astype(float))
-    rows = rows.groupby(["site","POC"]).agg(observed=("observed","median"), lon=("lon","first"), lat=("lat","first"))
-    return rows.groupby("site").median().reset_index().assign(year=2024)
+    table = read_monitors(Source.of(folder / "annual_conc_by_monitor_2024.zip"), Reading()).means.table
+    return (
+        table[table["site"].str.startswith("06") & table["complete"]]
+        .astype({"year": int})
+        .replace({"name": {"": None}})
+    )

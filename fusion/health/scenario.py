@@ -22,13 +22,17 @@ class CleanUp:
 
 def clean_up(result: Result) -> CleanUp:
     settings, fused, regions = result.settings, result["posterior"], result.dataset.areas["region"]
-    chosen = np.array([not settings.cut_regions or name in settings.cut_regions for name in regions.names])[regions.codes]
+    chosen = np.array([not settings.cut_regions or name in settings.cut_regions for name in regions.names])[
+        regions.codes
+    ]
     if settings.scenario == "rollback":
         return CleanUp(chosen * np.maximum(fused - settings.standard, 0), chosen * result["chance_above"])
     share: Floats | float = settings.cut
     if settings.scenario == "sectors":
         now, cuts = dict(settings.sectors), dict(settings.cut_sectors)
-        after = result.dataset.model(settings).total((name, now.get(name, 1) * cuts.get(name, 1)) for name in now | cuts)
+        after = result.dataset.model(settings).total(
+            (name, now.get(name, 1) * cuts.get(name, 1)) for name in now | cuts
+        )
         share = 1 - np.divide(after, result.raw, out=np.ones(len(after)), where=result.raw > 0)
     return CleanUp(chosen * share * fused, chosen * share)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from fusion.arrays import Floats, Ints
 from fusion.blocks import blocks
+from fusion.cache import per_dataset
 from fusion.dataset import Dataset
 from fusion.declarations import Number
 from fusion.errors import InputError
@@ -17,10 +19,9 @@ from fusion.kernels.definitions import DEFAULT_BEARING, DEFAULT_YEAR, FOR_SCALE,
 from fusion.methods.base import training_set
 from fusion.monitors import Monitors
 from fusion.progress import tracked
-from fusion.projection import LON_LAT, project
 from fusion.scores import MATERIAL_GAIN, paired_gain
 from fusion.settings import Settings
-from fusion.validation import FEWEST_TO_TRAIN_ON, cross_validate
+from fusion.validation import cross_validate
 
 BEARING = Number("Wind bearing", "The direction of transport for kernel A, in degrees east of north.", 0, 360, 5)
 FITTED = ("baseline", "A", "B", "C")
@@ -63,21 +64,17 @@ class KernelRun:
             "study_rmse": STUDY_RMSE.get(name, np.nan) if self.scheme == "folds" else np.nan,
         }
 
-    @property
+    @cached_property
     def rows(self) -> list[dict[str, Any]]:
         return [self.row(name) for name in KERNELS]
 
-    @property
+    @cached_property
     def for_scale(self) -> list[dict[str, Any]]:
         return [self.row(name) for name in FOR_SCALE]
 
 
 def default_year(dataset: Dataset) -> int:
     return DEFAULT_YEAR if DEFAULT_YEAR in dataset.monitors else dataset.default_year
-
-
-def _east_north(dataset: Dataset, lon: Floats, lat: Floats) -> Floats:
-    return np.column_stack(project(lon, lat, LON_LAT, dataset.grid.map_crs)) / 1000
 
 
 def _model_levels(dataset: Dataset) -> Floats:
@@ -96,19 +93,24 @@ def _sites(dataset: Dataset, year: int, bearing: float) -> tuple[Monitors, Float
         raise InputError(f"bearing {error}, not {bearing}.") from None
     monitors = dataset.network(dataset.resolve(Settings(year=year)).year)
     levels = np.column_stack([_model_levels(dataset)[monitors.cell], monitors.observed])
-    return monitors, _east_north(dataset, monitors.lon, monitors.lat), levels
+    return monitors, dataset.grid.on_map(monitors.lon, monitors.lat) / 1000, levels
 
 
 def run_kernels(
     dataset: Dataset, scheme: str = "folds", year: int | None = None, bearing: float = DEFAULT_BEARING, seed: int = 0
 ) -> KernelRun:
+    """Validate every kernel under `scheme`, "folds" or "regions". A repeat comes from the dataset's cache."""
+    return _run(dataset, scheme, default_year(dataset) if year is None else year, bearing, seed)
+
+
+@per_dataset(16)
+def _run(dataset: Dataset, scheme: str, year: int, bearing: float, seed: int) -> KernelRun:
     from fusion.kernels.chain import held_out_predictions
 
-    year = default_year(dataset) if year is None else year
     monitors, east_north, levels = _sites(dataset, year, bearing)
     strata = basins(dataset, monitors)
     folds = {"folds": stratified(strata, seed), "regions": strata}[scheme]
-    if len(folds) - np.bincount(folds).max() < max(FEWEST_TO_TRAIN_ON, FOLDS):
+    if len(folds) - np.bincount(folds).max() < FOLDS:
         raise InputError(f"These {len(folds)} monitors are too few, or in too few air basins, for this validation.")
     predicted = {name: np.empty(len(folds)) for name in KERNELS}
     for fold, kernel in tracked(list(product(np.unique(folds), FITTED)), "Fitting each kernel in each fold"):
@@ -125,6 +127,6 @@ def kernel_surface(dataset: Dataset, kernel: str, year: int, bearing: float = DE
 
     monitors, east_north, levels = _sites(dataset, year, bearing)
     chain = Chain(kernel.removesuffix("-real"), east_north, levels, bearing, seed)
-    cells, cell_levels = _east_north(dataset, dataset.grid.lon, dataset.grid.lat), _model_levels(dataset)
+    cells, cell_levels = dataset.grid.on_map(dataset.grid.lon, dataset.grid.lat) / 1000, _model_levels(dataset)
     parts = blocks(len(cells), len(monitors))
     return np.concatenate([predictions(chain, cells[rows], cell_levels[rows])[kernel] for rows in parts])

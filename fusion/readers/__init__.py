@@ -1,0 +1,1 @@
+"""Users' own model fields and monitors. Each file layout is one module."""

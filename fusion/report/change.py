@@ -30,8 +30,11 @@ def _shown(result: Result, name: str) -> str:
 
 def change_paragraph(baseline: Result, current: Result) -> str:
     changed = [name for name in COMPARED if getattr(baseline.settings, name) != getattr(current.settings, name)]
-    moves = [f"{DECLARATIONS[name].label} from {_shown(baseline, name)} to {_shown(current, name)}" for name in changed
-             if _shown(baseline, name) != _shown(current, name)]
+    moves = [
+        f"{DECLARATIONS[name].label} from {_shown(baseline, name)} to {_shown(current, name)}"
+        for name in changed
+        if _shown(baseline, name) != _shown(current, name)
+    ]
     change = current["posterior"] - baseline["posterior"]
     if not moves and not change.any():
         return "The current settings are the baseline's. Move a slider or choose a preset to see what changes."
@@ -47,8 +50,17 @@ def change_paragraph(baseline: Result, current: Result) -> str:
         f"from {number(before.coverage95, '.0%')} to {number(after.coverage95, '.0%')}.",
     ]
     if current.deaths:
-        deaths, margin = current.deaths["posterior"] - baseline.deaths["posterior"], min(burden(each).margin[-1] for each in (baseline, current))
-        size = "does not matter: it is well inside" if abs(deaths) < margin / 2 else "is inside" if abs(deaths) <= margin else "matters: it is beyond"
+        deaths, margin = (
+            current.deaths["posterior"] - baseline.deaths["posterior"],
+            min(burden(each).margin[-1] for each in (baseline, current)),
+        )
+        size = (
+            "does not matter: it is well inside"
+            if abs(deaths) < margin / 2
+            else "is inside"
+            if abs(deaths) <= margin
+            else "matters: it is beyond"
+        )
         sentences.append(
             f"Deaths change by {number(deaths, '+,.0f')} a year, to {current.deaths['posterior']:,.0f}. "
             f"That {size} the estimate's own 95% margin of ±{margin:,.0f}."
@@ -72,9 +84,13 @@ def change_table(baseline: Result, current: Result) -> Table:
     columns = [
         area_column(current),
         *_both("posterior", "Fused", before["posterior"], after["posterior"], ".2f", CONCENTRATION),
-        *_both("variance_reduction", "Variance reduction", before["variance_reduction"], after["variance_reduction"], ".1%"),
+        *_both(
+            "variance_reduction", "Variance reduction", before["variance_reduction"], after["variance_reduction"], ".1%"
+        ),
     ]
     if current.deaths:
-        columns += _both("deaths", "Deaths", baseline.area_deaths["posterior"], current.area_deaths["posterior"], ",.0f")
+        columns += _both(
+            "deaths", "Deaths", baseline.area_deaths["posterior"], current.area_deaths["posterior"], ",.0f"
+        )
     title = f"Baseline and current, {WEIGHTINGS[current.settings.weighting]}"
     return Table("change", title, columns, ends_with_total=True)

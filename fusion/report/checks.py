@@ -57,7 +57,10 @@ def bias_table(result: Result) -> Table:
     monitors, regions = result.network, result.dataset.areas["region"]
     member = np.vstack([np.eye(len(regions.names))[:, regions.codes[monitors.cell]], np.ones(len(monitors))])
     count = member.sum(axis=1)
-    observed, raw, prior = (per(member @ each, count) for each in (monitors.observed, result.raw[monitors.cell], result["prior"][monitors.cell]))
+    observed, raw, prior = (
+        per(member @ each, count)
+        for each in (monitors.observed, result.raw[monitors.cell], result["prior"][monitors.cell])
+    )
     columns = [
         Column("region", "Region", area_names(result.dataset, "region")),
         Column("monitors", "Monitors", count, ".0f"),
@@ -76,9 +79,19 @@ def variogram_chart(result: Result) -> Chart:
     lags = np.linspace(0, bins.lag_km[-1] * 1.03, 80)
     sizes, notes = 4 + 9 * np.sqrt(bins.pairs / bins.pairs.max()), [f"{pairs:,} pairs" for pairs in bins.pairs]
     marks = [
-        Mark("points", bins.lag_km, bins.semivariance, BLUE, f"Bins of {bins.pairs.min():,} to {bins.pairs.max():,} pairs", size=sizes, notes=notes),
+        Mark(
+            "points",
+            bins.lag_km,
+            bins.semivariance,
+            BLUE,
+            f"Bins of {bins.pairs.min():,} to {bins.pairs.max():,} pairs",
+            size=sizes,
+            notes=notes,
+        ),
         Mark("line", lags, fitted.semivariance(lags, fitted.nugget), INK, "Fitted"),
-        Mark("line", lags, fitted.semivariance(lags, result.sliders.nugget), RED, "With the nugget in use", dashed=True),
+        Mark(
+            "line", lags, fitted.semivariance(lags, result.sliders.nugget), RED, "With the nugget in use", dashed=True
+        ),
     ]
     title = f"Variogram: sill {fitted.sill:.2f}, range {fitted.range_km:.0f} km, nugget {result.sliders.nugget:.2f}"
     return Chart("variogram", title, "Distance between monitors (km)", "Semivariance (µg/m³)²", marks, from_zero=True)
@@ -89,7 +102,17 @@ def held_out_chart(result: Result) -> Chart:
     ends = [observed.min(), observed.max()]
     marks = [Mark("line", ends, ends, PALE, dashed=True)]
     for name, label in SHORT_NAMES.items():
-        marks.append(Mark("points", observed, getattr(result.held_out, name).mean, ESTIMATE_COLOURS[name], label, size=5, notes=names))
+        marks.append(
+            Mark(
+                "points",
+                observed,
+                getattr(result.held_out, name).mean,
+                ESTIMATE_COLOURS[name],
+                label,
+                size=5,
+                notes=names,
+            )
+        )
     return Chart("held_out", "Held-out prediction against reading", "Observed (µg/m³)", "Predicted (µg/m³)", marks)
 
 

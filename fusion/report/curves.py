@@ -56,6 +56,10 @@ def sweep_table(result: Result, sliders: tuple[str, ...] = tuple(SWEPT)) -> Tabl
         column("log_score", "Log score", ".3f"),
         column("variance_reduction", "Variance reduction", ".1%"),
         column("deaths", "Deaths", ",.0f"),
-        Column("best", "Best supported", ["yes" if value == curve.best else "" for curve in curves for value in curve.values]),
+        Column(
+            "best",
+            "Best supported",
+            ["yes" if value == curve.best else "" for curve in curves for value in curve.values],
+        ),
     ]
     return Table("sweep", "Sensitivity of the study's method to each slider", columns)

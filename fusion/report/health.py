@@ -66,7 +66,12 @@ def _response_table(result: Result) -> tuple[Table, list[Deaths]]:
         Column("deaths", "Deaths a year", [each.count[0] for each in totals], ",.0f"),
         Column("margin95", "95% ±", [each.margin[0] for each in totals], ",.0f"),
         Column("map_margin95", "from the map", [Z95 * each.map_sd[0] for each in totals], ",.0f"),
-        Column("coefficient_margin95", "from the coefficient", [Z95 * each.coefficient_sd[0] or np.nan for each in totals], ",.0f"),
+        Column(
+            "coefficient_margin95",
+            "from the coefficient",
+            [Z95 * each.coefficient_sd[0] or np.nan for each in totals],
+            ",.0f",
+        ),
     ]
     note = "The two parts add in quadrature. Where a coefficient has no confirmed error, the interval holds the map's alone."
     return Table("deaths_by_function", "Under each concentration-response function", columns, note), totals
@@ -77,8 +82,16 @@ def deaths_answer(result: Result) -> Answer:
     response, columns = RESPONSES[settings.response], _death_columns(deaths, _residents(result))
     by_function, totals = _response_table(result)
     counts = [each.count[0] for each in totals]
-    more = ", which matters more than either" if np.ptp(counts) / 2 > Z95 * max(deaths.map_sd[-1], deaths.coefficient_sd[-1]) else ""
-    coefficient = f"the coefficient's ±{Z95 * deaths.coefficient_sd[-1]:,.0f}" if response.se else "the coefficient's is not confirmed"
+    more = (
+        ", which matters more than either"
+        if np.ptp(counts) / 2 > Z95 * max(deaths.map_sd[-1], deaths.coefficient_sd[-1])
+        else ""
+    )
+    coefficient = (
+        f"the coefficient's ±{Z95 * deaths.coefficient_sd[-1]:,.0f}"
+        if response.se
+        else "the coefficient's is not confirmed"
+    )
     sentence = (
         f"PM2.5 above {settings.counterfactual:g} µg/m³ accounts for {_total(deaths)} at ages {response.lowest_age}+. "
         f"The map's error gives ±{Z95 * deaths.map_sd[-1]:,.0f} and {coefficient}. "
@@ -86,7 +99,9 @@ def deaths_answer(result: Result) -> Answer:
     )
     rate = np.asarray(columns[-1].values)[result.dataset.areas[settings.areas].codes]
     layer = Layer("Deaths by area", "Deaths a year", rate, rising_scale(rate, "YlOrRd", "per 100,000"), result.network)
-    table = Table("deaths", f"Deaths ({response.label})", [area_column(result), *columns, _dollars(deaths)], ends_with_total=True)
+    table = Table(
+        "deaths", f"Deaths ({response.label})", [area_column(result), *columns, _dollars(deaths)], ends_with_total=True
+    )
     return Answer(sentence, layer, [table, by_function])
 
 
@@ -143,7 +158,10 @@ def equity_answer(result: Result) -> Answer:
         Column("gap", "Against everyone", race_exposure - race_exposure[-1], "+.2f", CONCENTRATION),
     ]
     overlap = "Groups overlap, except “White, not Hispanic” and “Hispanic or Latino”."
-    marks = [Mark("bars", (race_exposure - race_exposure[-1])[:-1], np.arange(len(race_exposure) - 1), BLUE), rule(0, INK, dashed=False)]
+    marks = [
+        Mark("bars", (race_exposure - race_exposure[-1])[:-1], np.arange(len(race_exposure) - 1), BLUE),
+        rule(0, INK, dashed=False),
+    ]
     chart = Chart("exposure_by_race", "Exposure against the average", "µg/m³", "", marks, rows=by_race.names[:-1])
     lived_in = np.where(status.shares[[0]].toarray()[0] > 0, fused, np.nan)
     layer = replace(surface_layer(result, "posterior"), title="Disadvantaged communities", values=lived_in)
@@ -164,8 +182,15 @@ def scenario_answer(result: Result) -> Answer:
     }[settings.scenario]
     where = f"in {', '.join(settings.cut_regions)}" if settings.cut_regions else "everywhere"
     sentence = f"{action} {where} avoids {_total(avoided)}."
-    fall = Column("fall", "Fall in exposure", area_means(dataset, settings.areas, "population", change.fall), ".2f", CONCENTRATION)
-    columns = [area_column(result), fall, *_death_columns(avoided, _residents(result), "Deaths avoided"), _dollars(avoided)]
+    fall = Column(
+        "fall", "Fall in exposure", area_means(dataset, settings.areas, "population", change.fall), ".2f", CONCENTRATION
+    )
+    columns = [
+        area_column(result),
+        fall,
+        *_death_columns(avoided, _residents(result), "Deaths avoided"),
+        _dollars(avoided),
+    ]
     tables = [Table("clean_up", "Deaths avoided a year", columns, ends_with_total=True)]
     if dataset.people and dataset.people.disadvantaged is not None:
         status, by_race = communities(dataset), races(dataset)
@@ -177,8 +202,19 @@ def scenario_answer(result: Result) -> Answer:
             )
         who = [
             Column("group", "Group", [*status.names, *by_race.names]),
-            Column("fall", "Fall in exposure", np.append(status.mean(change.fall), by_race.mean(change.fall)), ".2f", CONCENTRATION),
-            Column("deaths", "Deaths avoided", [*by_status.count, *[np.nan] * (len(by_race.names) - 1), avoided.count[-1]], ",.0f"),
+            Column(
+                "fall",
+                "Fall in exposure",
+                np.append(status.mean(change.fall), by_race.mean(change.fall)),
+                ".2f",
+                CONCENTRATION,
+            ),
+            Column(
+                "deaths",
+                "Deaths avoided",
+                [*by_status.count, *[np.nan] * (len(by_race.names) - 1), avoided.count[-1]],
+                ",.0f",
+            ),
         ]
         tables.append(Table("who_gains", "Who gains", who, ends_with_total=True))
     scale = diverging_scale(change.fall) if change.fall.min() < 0 else rising_scale(change.fall, "YlGnBu")
@@ -206,7 +242,14 @@ def siting_answer(result: Result) -> Answer:
         edits = f"{len(settings.added)} added and {len(settings.removed)} switched off"
         sentence = f"With {edits}, that variance changes by {number(change, '+.1%')}. {sentence}"
     note = "Each site assumes that those above it are built. A hypothetical monitor has no reading, so it moves variance only."
-    layer = Layer("Kriging SD and the next sites", "Kriging SD", sd, rising_scale(result["kriged_sd"]), result.network.without(settings.removed))
+    layer = Layer(
+        "Kriging SD and the next sites",
+        "Kriging SD",
+        sd,
+        rising_scale(result["kriged_sd"]),
+        result.network.without(settings.removed),
+        ranked=ranking.cells.tolist(),
+    )
     return Answer(sentence, layer, [Table("sites", "Next monitor sites", columns, note)])
 
 

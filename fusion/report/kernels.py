@@ -34,7 +34,9 @@ def kernel_table(run: KernelRun) -> Table:
         ("study_rmse", "Study's RMSE", ".3f"),
         ("material", "Over 5%", ""),
     ]
-    return Table(f"kernels_{run.scheme}", _title(run), columns_of(rows, specs), f"{CAVEAT} The last two rows are for scale.")
+    return Table(
+        f"kernels_{run.scheme}", _title(run), columns_of(rows, specs), f"{CAVEAT} The last two rows are for scale."
+    )
 
 
 def kernel_chart(run: KernelRun) -> Chart:

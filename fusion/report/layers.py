@@ -1,7 +1,7 @@
 """What a map shows and in which colours. The page and the exports share these, so their colours match."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 import numpy as np
@@ -55,7 +55,7 @@ class Scale:
 
 @dataclass(frozen=True, eq=False)
 class Layer:
-    """A value per cell. `dots` colours the monitors on the same scale; NaN leaves one unfilled."""
+    """A value per cell. `dots` colours the monitors on the same scale. `ranked` cells are numbered on the map."""
 
     title: str
     label: str
@@ -63,6 +63,7 @@ class Layer:
     scale: Scale
     monitors: Monitors
     dots: Floats | None = None
+    ranked: list[int] = field(default_factory=list)
 
 
 def round_up(value: float) -> float:
@@ -97,7 +98,11 @@ def rising_scale(values: Floats, palette: str = "PuBu", units: str = CONCENTRATI
 def surface_scale(surface: str, *results: Result) -> Scale:
     if surface in ("raw", *ESTIMATES):
         scale = concentration_scale(*results)
-        return replace(scale, high=max(scale.high, math.ceil(_near_top(results[0].raw, 95)))) if surface == "raw" else scale
+        return (
+            replace(scale, high=max(scale.high, math.ceil(_near_top(results[0].raw, 95))))
+            if surface == "raw"
+            else scale
+        )
     values = np.concatenate([result[surface] for result in results])
     if surface == "shift":
         return diverging_scale(values, smallest=1)
@@ -116,7 +121,9 @@ def surface_layer(result: Result, surface: str, scale: Scale | None = None) -> L
     if surface == "chance_above":
         title = f"Chance of being above {result.settings.standard:g} µg/m³"
     elif result.settings.method != "study":
-        title = {"posterior_sd": "Posterior SD", "monitor_weight": "Monitor weight (study's update)"}.get(surface, title)
+        title = {"posterior_sd": "Posterior SD", "monitor_weight": "Monitor weight (study's update)"}.get(
+            surface, title
+        )
     return Layer(title, label, result[surface], scale, monitors)
 
 

@@ -33,7 +33,11 @@ def score_table(comparison: MethodComparison, scheme: str) -> Table:
         ("verdict", "Verdict", ""),
     ]
     large = scheme == "loo" and len(comparison.observed) > MOST_FOR_NESTED_LEAVE_ONE_OUT
-    note = f"Above {MOST_FOR_NESTED_LEAVE_ONE_OUT} monitors the variogram stays fixed here, and no calibration is scored." if large else ""
+    note = (
+        f"Above {MOST_FOR_NESTED_LEAVE_ONE_OUT} monitors the variogram stays fixed here, and no calibration is scored."
+        if large
+        else ""
+    )
     return Table(f"methods_{scheme}", f"{SCHEMES[scheme]}, {comparison.settings.year}", columns_of(rows, specs), note)
 
 
@@ -56,7 +60,10 @@ def comparison_verdict(comparison: MethodComparison) -> str:
 
 def _series(method: str, x: Any, y: Any) -> list[Mark]:
     colour = METHOD_COLOURS[method]
-    return [Mark("line", x, y, colour, LABELS[method]), Mark("points", x, y, colour, size=5, notes=[LABELS[method]] * len(x))]
+    return [
+        Mark("line", x, y, colour, LABELS[method]),
+        Mark("points", x, y, colour, size=5, notes=[LABELS[method]] * len(x)),
+    ]
 
 
 def distance_chart(comparison: MethodComparison) -> Chart:
@@ -66,9 +73,13 @@ def distance_chart(comparison: MethodComparison) -> Chart:
     marks = []
     for method in CHARTED:
         errors = np.concatenate([comparison.errors(scheme, method) for scheme in comparison.nearest_km])
-        marks += _series(method, [np.median(km[each]) for each in bins], [np.sqrt(np.mean(errors[each] ** 2)) for each in bins])
+        marks += _series(
+            method, [np.median(km[each]) for each in bins], [np.sqrt(np.mean(errors[each] ** 2)) for each in bins]
+        )
     x_label = "Distance to the nearest training monitor (km)"
-    return Chart("error_by_distance", "Error against distance, all schemes", x_label, "RMSE (µg/m³)", marks, from_zero=True)
+    return Chart(
+        "error_by_distance", "Error against distance, all schemes", x_label, "RMSE (µg/m³)", marks, from_zero=True
+    )
 
 
 def _by_year(rows: Rows, method: str, key: str) -> np.ndarray:
@@ -76,7 +87,11 @@ def _by_year(rows: Rows, method: str, key: str) -> np.ndarray:
 
 
 def year_chart(rows: Rows) -> Chart:
-    marks = [mark for method in CHARTED for mark in _series(method, _by_year(rows, method, "year"), _by_year(rows, method, "rmse"))]
+    marks = [
+        mark
+        for method in CHARTED
+        for mark in _series(method, _by_year(rows, method, "year"), _by_year(rows, method, "rmse"))
+    ]
     return Chart("error_by_year", "Leave-one-out error by year", "Year", "RMSE (µg/m³)", marks, from_zero=True)
 
 

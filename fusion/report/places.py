@@ -5,7 +5,6 @@ import numpy as np
 from fusion.areas import population
 from fusion.dataset import Dataset
 from fusion.distance import distances_km
-from fusion.projection import LON_LAT, project
 from fusion.report.table import Column, Table
 from fusion.report.tables import SHORT_NAMES
 from fusion.result import Result
@@ -21,8 +20,9 @@ def place_name(dataset: Dataset, cell: int) -> str:
     if dataset.basemap is None:
         return name
     grid = dataset.grid
-    x, y = project(grid.lon[[cell]], grid.lat[[cell]], LON_LAT, grid.map_crs)
-    metres = np.hypot(*(dataset.basemap.city_xy - [x[0], y[0]]).T)
+    metres = np.hypot(*(dataset.basemap.city_xy - grid.on_map(grid.lon[[cell]], grid.lat[[cell]])).T)
+    # Cities come largest first, and a reader is likelier to know a large one a little further off.
+    metres[metres < 4_000] = 0
     return f"near {dataset.basemap.city_names[metres.argmin()]}, {name}" if metres.min() < 20_000 else name
 
 
@@ -36,7 +36,12 @@ def cell_table(result: Result, cell: int) -> Table:
         Column("weight", "Weight", [1 - weight, weight, np.nan], ".0%"),
     ]
     residents = f"{people:,.0f} people live here. " if np.isfinite(people) else ""
-    return Table("cell", f"Cell {'' if place.startswith('near') else 'in '}{place}", columns, f"{residents}Calibrated SD: {result['calibrated_sd'][cell]:.2f}.")
+    return Table(
+        "cell",
+        f"Cell {'' if place.startswith('near') else 'in '}{place}",
+        columns,
+        f"{residents}Calibrated SD: {result['calibrated_sd'][cell]:.2f}.",
+    )
 
 
 def nearest_monitors_table(result: Result, cell: int) -> Table:

@@ -28,14 +28,14 @@ def credits(result: Result) -> str:
 
 def settings_in_words(result: Result) -> str:
     settings, used = result.settings, result.sliders
-    start = f"{dataset_label(result)}, {METHOD_LABELS[settings.method]}"
+    start = f"{result.dataset.model(settings).label} {settings.year}, {METHOD_LABELS[settings.method]}"
     if settings.method != "study":
         return start
     return f"{start}, CV {DECLARATIONS['cv'].shown(used.cv)}, nugget {used.nugget:.3g}, rescale {used.rescale:.3g}"
 
 
-def dataset_label(result: Result) -> str:
-    return f"{result.dataset.model(result.settings).label} {result.settings.year}"
+def source_line(result: Result) -> str:
+    return f"{settings_in_words(result)}. {provenance(result)}"
 
 
 def flags(settings: Settings, prefix: str = "") -> str:

@@ -61,7 +61,9 @@ class Table:
 
     def records(self) -> list[dict[str, Any]]:
         keys = [column.key for column in self.columns]
-        return [dict(zip(keys, row, strict=True)) for row in zip(*(column.plain for column in self.columns), strict=True)]
+        return [
+            dict(zip(keys, row, strict=True)) for row in zip(*(column.plain for column in self.columns), strict=True)
+        ]
 
     def frame(self) -> "pd.DataFrame":
         import pandas as pd

@@ -55,7 +55,13 @@ def monitor_table(result: Result) -> Table:
         Column("lat", "Latitude", monitors.lat, ".4f"),
         Column("observed", "Reading", monitors.observed, ".2f", CONCENTRATION),
         *(
-            Column(f"loo_{name}", f"Held-out {SHORT_NAMES[name].lower()}", getattr(result.held_out, name).mean, ".2f", CONCENTRATION)
+            Column(
+                f"loo_{name}",
+                f"Held-out {SHORT_NAMES[name].lower()}",
+                getattr(result.held_out, name).mean,
+                ".2f",
+                CONCENTRATION,
+            )
             for name in ESTIMATES
         ),
         Column("name", "Name", monitors.name),

@@ -35,7 +35,11 @@ def headline(result: Result) -> str:
     rmse = {name: max(scores.rmse, 1e-12) for name, scores in result.validation.items()}
     gain = {name: 1 - rmse["posterior"] / rmse[name] for name in SOURCES}
     if best == ["posterior"]:
-        slim = f", though the smaller gain is under the study's {MATERIAL_GAIN:.0%} bar" if min(gain.values()) < MATERIAL_GAIN else ""
+        slim = (
+            f", though the smaller gain is under the study's {MATERIAL_GAIN:.0%} bar"
+            if min(gain.values()) < MATERIAL_GAIN
+            else ""
+        )
         return (
             f"{subject} beats both sources at held-out monitors: {gain['prior']:.1%} less error than the model "
             f"and {gain['kriged']:.1%} less than the monitors alone{slim}."
@@ -61,15 +65,25 @@ def cards(result: Result) -> list[Card]:
     prior, kriged, fused = result.validation.values()
     monitors, sd = len(result.network), result["posterior_sd"].mean()
     if math.isnan(fused.coverage95):
-        held = Card("95% intervals that held", "none given", f"eVNA has no variance; maps use its error, {fused.rmse:.2f}")
+        held = Card(
+            "95% intervals that held", "none given", f"eVNA has no variance; maps use its error, {fused.rmse:.2f}"
+        )
     else:
         kind = "assumed" if result.settings.method == "study" else "fitted"
         detail = f"{round(fused.coverage95 * monitors)} of {monitors}; {kind} SD {sd:.2f}, real error {fused.rmse:.2f}"
         held = Card("95% intervals that held", f"{fused.coverage95:.0%}", detail, warns=fused.coverage95 < 0.9)
     return [
-        Card("Held-out error (RMSE)", f"{fused.rmse:.2f} µg/m³", f"model {prior.rmse:.2f}, monitors alone {kriged.rmse:.2f}"),
+        Card(
+            "Held-out error (RMSE)",
+            f"{fused.rmse:.2f} µg/m³",
+            f"model {prior.rmse:.2f}, monitors alone {kriged.rmse:.2f}",
+        ),
         held,
-        Card("Mean variance reduction", number(result["variance_reduction"].mean(), ".1%"), "grows with CV, so it is not a quality score"),
+        Card(
+            "Mean variance reduction",
+            number(result["variance_reduction"].mean(), ".1%"),
+            "grows with CV, so it is not a quality score",
+        ),
         _deaths_card(result),
     ]
 

@@ -1,0 +1,86 @@
+"""The line to one visitor's browser: paced redraws, the address bar and downloads."""
+
+import time
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+import panel as pn
+from bokeh.core.properties import Float, Int, String
+from bokeh.document import Document
+from bokeh.model import DataModel
+from bokeh.models import ColumnDataSource, CustomJS
+from panel.io.state import set_curdoc
+
+# A browser that does not answer, such as one in a hidden tab, still gets the latest state after this long.
+PATIENCE_SECONDS = 1.5
+
+
+@cache
+def asset(name: str) -> str:
+    return (files("dashboards.assets") / name).read_text(encoding="utf-8")
+
+
+class Signals(DataModel):
+    sent = Int(0)
+    painted = Int(0)
+    query = String("")
+    address = String("")
+    pixel_ratio = Float(1.0)
+
+
+class Browser:
+    """Keeps one redraw in flight. Changes that arrive meanwhile fold into the next, so a drag builds no backlog."""
+
+    def __init__(self, document: Document, draw: Callable[[], None]) -> None:
+        self.document, self._draw = document, draw
+        self._wanted, self._drawing, self._timer_set, self._sent_at = False, False, False, 0.0
+        self.signals = Signals(name="signals")
+        self.signals.on_change("painted", lambda attr, old, new: self._send())
+        self.signals.on_change("pixel_ratio", lambda attr, old, new: self.redraw())
+        self.signals.js_on_change("sent", CustomJS(code=asset("acknowledge.js")))
+        self.signals.js_on_change("query", CustomJS(code=asset("address.js")))
+        self._file = ColumnDataSource({"bytes": np.zeros(0, np.uint8)})
+        self._file.js_on_change("data", CustomJS(code=asset("download.js")))
+        ready = CustomJS(args={"signals": self.signals, "file": self._file}, code=asset("ready.js"))
+        document.js_on_event("document_ready", ready)
+        document.js_on_event("connection_lost", CustomJS(code="document.body.classList.add('disconnected')"))
+        # Models reach the browser only if something on the page refers to them.
+        self.carried = [ready]
+
+    def redraw(self) -> None:
+        self._wanted = True
+        self._send()
+
+    def soon(self, act: Callable[[], None]) -> None:
+        """Safe from any thread, and does nothing once the visitor has left."""
+        if self.document.session_context:
+            self.document.add_next_tick_callback(lambda: act())
+
+    def redraw_after(self, milliseconds: int) -> None:
+        if not self._timer_set:
+            self._timer_set = True
+            self.document.add_timeout_callback(self._on_timer, milliseconds)
+
+    def download(self, name: str, content: bytes) -> None:
+        self._file.update(tags=[name], data={"bytes": np.frombuffer(content, np.uint8)})
+
+    def _on_timer(self) -> None:
+        self._timer_set = False
+        self.redraw()
+
+    def _send(self) -> None:
+        if not self._wanted or self._drawing:
+            return
+        if self.signals.painted != self.signals.sent and time.monotonic() - self._sent_at < PATIENCE_SECONDS:
+            self.redraw_after(int(1000 * PATIENCE_SECONDS))
+            return
+        self._wanted, self._drawing, self._sent_at = False, True, time.monotonic()
+        try:
+            # One message, so that maps and tables change in the same frame.
+            with set_curdoc(self.document), pn.io.hold(self.document):
+                self._draw()
+                self.signals.sent += 1
+        finally:
+            self._drawing = False

@@ -1,0 +1,115 @@
+"""One visitor's page: the shell, and the single redraw that every change leads to."""
+
+import gc
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import panel as pn
+from threadpoolctl import threadpool_limits
+
+from dashboards import markup
+from dashboards.browser import Browser, asset
+from dashboards.cell_images import compile_datashader
+from dashboards.controls import switch
+from dashboards.export_dialog import ExportDialog
+from dashboards.inspector import Inspector
+from dashboards.serve import opening_dataset
+from dashboards.share_dialog import ShareDialog
+from dashboards.share_link import query_of, restore
+from dashboards.sidebar import Sidebar
+from dashboards.slots import Slot
+from dashboards.state import State
+from dashboards.tabs.compare import CompareTab
+from dashboards.tabs.data import DataTab
+from dashboards.tabs.health import HealthTab
+from dashboards.tabs.maps import MapsTab
+from dashboards.tabs.methods import MethodsTab
+from dashboards.tabs.validation import ValidationTab
+from dashboards.visit import Visit
+from fusion import Dataset, InputError
+from fusion.report.provenance import provenance
+
+TAB_VIEWS: dict[str, Any] = {
+    "maps": MapsTab,
+    "compare": CompareTab,
+    "validation": ValidationTab,
+    "health": HealthTab,
+    "methods": MethodsTab,
+    "data": DataTab,
+}
+
+
+@cache
+def _tune_process() -> None:
+    # The matrices are small: a second BLAS thread only takes a core from other visitors.
+    threadpool_limits(1)
+    # Bokeh collects garbage whenever a visitor leaves. Libraries are never garbage, and scanning them stalls everyone.
+    gc.freeze()
+
+
+class Page:
+    def __init__(self, dataset: Dataset) -> None:
+        _tune_process()
+        pn.extension("filedropper")
+        self.state = state = State(dataset)
+        restore(state, {name: values[-1].decode(errors="replace") for name, values in pn.state.session_args.items()})
+        self.browser = Browser(pn.state.curdoc, self.draw)
+        self.visit = visit = Visit(state, self.browser)
+        self._drawn_dataset = dataset
+        self.title, self.source, self.notice = visit.html(classes="masthead"), visit.html(), visit.html()
+        self.notice_box = visit.box(
+            "notice", self.notice, visit.button("Dismiss", lambda: state.param.update(notice=""), "link")
+        )
+        self.sidebar, self.tab_bar = Sidebar(visit), switch(visit, "tab", "tabs")
+        self.tabs = Slot(visit, TAB_VIEWS)
+        self.dialogs = Slot(visit, {"share": ShareDialog, "export": ExportDialog})
+        self.inspector = Slot(visit, {"open": Inspector})
+        actions = [
+            visit.button(name.title(), lambda name=name: self._toggle(name), "header") for name in ("share", "export")
+        ]  # type: ignore[misc]
+        self.draw()
+        state.param.watch(lambda *events: self.browser.redraw(), [name for name in state.param if name != "name"])
+        pn.state.onload(compile_datashader)
+
+        self.template = pn.Template(asset("page.html"))
+        self.template.add_variable("page_css", asset("page.css"))
+        self.template.add_variable("logo", asset("logo.svg"))
+        self.template.add_panel("title", self.title)
+        self.template.add_panel("actions", visit.box("toolbar", *actions, tags=self.browser.carried))
+        self.template.add_panel("sidebar", self.sidebar.layout)
+        self.template.add_panel(
+            "main", visit.box("main", self.tab_bar.layout, self.notice_box, self.tabs.layout, self.source)
+        )
+        self.template.add_panel("floating", visit.box("slot", self.dialogs.layout, self.inspector.layout))
+
+    def draw(self) -> None:
+        state = self.state
+        if state.dataset is not self._drawn_dataset:
+            self._drawn_dataset = state.dataset
+            for slot in (self.tabs, self.dialogs, self.inspector):
+                slot.clear()
+        self.tab_bar.refresh()
+        self.tabs.show(state.options["tab"])
+        self.dialogs.show(state.dialog)
+        self.inspector.show("open" if state.picked else None)
+        self.title.object = markup.paragraph(
+            f"PM2.5 fusion · {state.dataset.name} {state.dataset.resolve(state.settings).year}"
+        )
+        # If no result can be had, the tab has already said why.
+        with suppress(InputError):
+            self.sidebar.refresh()
+            self.source.object = markup.paragraph(provenance(state.result), "note")
+        self.notice.object, self.notice_box.visible = markup.paragraph(state.notice), bool(state.notice)
+        self.browser.signals.query = query_of(state)
+
+    def _toggle(self, dialog: str) -> None:
+        self.state.dialog = None if self.state.dialog == dialog else dialog
+
+
+def create_page(arguments: Sequence[str] = ()) -> Any:
+    try:
+        return Page(opening_dataset(tuple(arguments))).template
+    except InputError as error:
+        return pn.pane.HTML(markup.paragraph(f"The dashboard could not open its start-up files. {error}"))

@@ -1,0 +1,126 @@
+"""Presets, the three sliders, year and model, and the rest under More."""
+
+from functools import partial
+from typing import Any
+
+import panel as pn
+
+from dashboards import markup
+from dashboards.controls import Picker, Slider
+from dashboards.visit import Visit
+from fusion import Dataset
+from fusion.methods.base import field_of
+from fusion.methods.regression_kriging import RegressionKriging
+from fusion.presets import PRESETS, Preset
+from fusion.report.table import Column, Table
+from fusion.settings import AREA_LEVELS, SLIDERS
+from fusion.sources import fitted_method
+from fusion.viewport import named_view, place_names
+
+
+class Sidebar:
+    def __init__(self, visit: Visit) -> None:
+        self.visit = visit
+        self.presets = {
+            name: visit.button(preset.label, partial(self._apply, preset), "chip") for name, preset in PRESETS.items()
+        }
+        self.preset_note = visit.html(markup.paragraph(PRESETS["fitted"].help, "help"), visible=False)
+        self.sliders = {name: Slider(visit, name) for name in SLIDERS}
+        self.year, self.prior = Picker(visit, "year"), Picker(visit, "prior")
+        self.more: More | None = None
+        self.more_button = visit.button("More ▸", self._toggle_more, "link")
+        self.more_box = visit.box("stack", visible=False)
+        self._applied: tuple[Preset, Any] | None = None
+        self.layout = visit.box(
+            "stack",
+            visit.box("chips", *self.presets.values()),
+            self.preset_note,
+            *(slider.layout for slider in self.sliders.values()),
+            visit.box("pair", self.year.layout, self.prior.layout),
+            self.more_button,
+            self.more_box,
+        )
+
+    def refresh(self) -> None:
+        state = self.visit.state
+        self.year.refresh({year: str(year) for year in state.dataset.monitors})
+        self.prior.refresh({name: model.label for name, model in state.dataset.models.items()})
+        if self.more and self.more_box.visible:
+            self.more.refresh()
+        for name, preset in PRESETS.items():
+            active = self._applied == (preset, state.settings) if preset.tuned else preset.matches(state.settings)
+            self.presets[name].css_classes = ["chip", "active"] if active else ["chip"]
+        self.preset_note.visible = "active" in self.presets["fitted"].css_classes
+        self._refresh_sliders()
+
+    def _refresh_sliders(self) -> None:
+        result = self.visit.state.result
+        settings, used = result.settings, result.sliders
+        if settings.method == "study":
+            for name, slider in self.sliders.items():
+                slider.refresh(round(used.nugget, 2) if name == "nugget" and settings.nugget is None else None)
+            return
+        fit = fitted_method(result.dataset, settings.method, settings.year, field_of(settings))
+        self.sliders["cv"].refresh(round(used.cv, 3), "Not used by this method. Shown: the model's fitted CV.")
+        if isinstance(fit, RegressionKriging):
+            self.sliders["nugget"].refresh(
+                min(round(fit.local_variance, 2), 10), "Fitted by this method, at a typical monitor."
+            )
+        else:
+            self.sliders["nugget"].refresh(round(used.nugget, 2), "Not used by this method. Shown: the variogram's.")
+        self.sliders["rescale"].refresh(used.rescale, "Not used: this method rescales the raw model itself.")
+
+    def _apply(self, preset: Preset) -> None:
+        state = self.visit.state
+        settings = preset.apply(state.dataset, state.settings)
+        self._applied = preset, settings
+        state.settings = settings
+
+    def _toggle_more(self) -> None:
+        if self.more is None:
+            self.more = More(self.visit)
+            self.more.refresh()
+            self.more_box.objects = self.more.objects
+        self.more_box.visible = not self.more_box.visible
+        self.more_button.label = "More ▾" if self.more_box.visible else "More ▸"
+        self.visit.browser.redraw()
+
+
+class More:
+    def __init__(self, visit: Visit) -> None:
+        self.visit = visit
+        self.pickers = {name: Picker(visit, name) for name in ("method", "areas", "variogram", "anchoring")}
+        self.jump = visit.widget(
+            pn.widgets.AutocompleteInput,
+            label="Jump to",
+            placeholder="Region, county or city",
+            case_sensitive=False,
+            restrict=False,
+            sizing_mode="stretch_width",
+        )
+        self.jump.param.watch(self._jump, "value")
+        self.factors = visit.html()
+        self._listed: Dataset | None = None
+        self.objects = [self.jump, *(picker.layout for picker in self.pickers.values()), self.factors]
+
+    def refresh(self) -> None:
+        dataset = self.visit.state.dataset
+        if self._listed is not dataset:
+            self._listed, self.jump.options = dataset, [dataset.name, *place_names(dataset)]
+        for name, picker in self.pickers.items():
+            picker.refresh({level: AREA_LEVELS[level] for level in dataset.areas} if name == "areas" else None)
+        anchor = self.visit.state.result.anchor
+        columns = [
+            Column("region", "Region", dataset.areas["region"].names),
+            Column("factor", "Factor", anchor.factors[0], ".3f"),
+        ]
+        self.factors.object = markup.table(
+            Table("factors", "", columns, f"anchored = factor × raw^{anchor.exponent[0]:.3f}")
+        )
+
+    def _jump(self, event: Any) -> None:
+        state = self.visit.state
+        if event.new:
+            with state.reporting_errors():
+                state.param.update(view=named_view(state.dataset, event.new), notice="")
+            self.jump.value = ""

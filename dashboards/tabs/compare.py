@@ -1,0 +1,69 @@
+"""What changed against a pinned baseline, and what would change over a slider's whole range."""
+
+from dashboards import markup
+from dashboards.chart_view import ChartView
+from dashboards.controls import Picker, switch
+from dashboards.map_group import MapGroup
+from dashboards.visit import Visit
+from fusion import Settings
+from fusion.report.change import baseline_result, change_paragraph, change_table
+from fusion.report.curves import AXES, MEASURES, best_supported_sentence, sensitivity_charts
+from fusion.report.layers import change_layers
+from fusion.report.provenance import settings_in_words
+from fusion.settings import DECLARATIONS
+
+
+class CompareTab:
+    def __init__(self, visit: Visit) -> None:
+        self.visit, state = visit, visit.state
+        self.story, self.sides, self.table, self.support = (visit.html() for _ in range(4))
+        self.compared, self.curve = Picker(visit, "compared"), switch(visit, "curve")
+        self.maps = MapGroup(visit, [None] * 3)
+        self.charts = [ChartView(visit, height=170, on_click=self._set_slider) for _ in MEASURES]
+        pins = visit.box(
+            "stack",
+            self.sides,
+            visit.button("Pin current as baseline", lambda: state.param.update(baseline=state.settings), "primary"),
+            visit.button("Reset baseline to the study's", lambda: state.param.update(baseline=Settings())),
+            self.compared.layout,
+        )
+        self.layout = visit.box(
+            "stack",
+            self.story,
+            visit.box("three-and-one", self.maps.layout, pins),
+            visit.box("panel scrolls", self.table),
+            visit.box(
+                "panel stack",
+                visit.box(
+                    "toolbar",
+                    visit.html(markup.heading("Sensitivity: click a curve to set the slider")),
+                    self.curve.layout,
+                ),
+                self.support,
+                visit.box("quarters", *(chart.layout for chart in self.charts)),
+            ),
+        )
+
+    def refresh(self) -> None:
+        state = self.visit.state
+        current, slider = state.result, state.options["curve"]
+        baseline = baseline_result(current, state.baseline)
+        self.compared.refresh()
+        self.curve.refresh()
+        self.story.object = markup.paragraph(change_paragraph(baseline, current), "story")
+        self.sides.object = "".join(
+            markup.heading(name) + markup.paragraph(settings_in_words(result), "note")
+            for name, result in (("Baseline", baseline), ("Current", current))
+        )
+        self.maps.show(change_layers(baseline, current, state.options["compared"]))
+        self.table.object = markup.table(change_table(baseline, current))
+        self.support.object = markup.paragraph(best_supported_sentence(current, slider), "note")
+        for view, chart in zip(self.charts, sensitivity_charts(current, slider), strict=True):
+            view.show(chart)
+
+    def _set_slider(self, x: float) -> None:
+        state = self.visit.state
+        slider = state.options["curve"]
+        declared = DECLARATIONS[slider]
+        value = round(round(x / AXES[slider][1] / declared.step) * declared.step, 6)
+        state.change(method="study", **{slider: min(max(value, declared.low), declared.high)})

@@ -1,0 +1,89 @@
+"""Flags made from the declarations of settings and reading options, and what they add up to."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping
+
+from fusion.dataset import Dataset
+from fusion.declarations import Choice, Number
+from fusion.errors import InputError
+from fusion.export.request import CHOICES
+from fusion.loading import load
+from fusion.readers.options import READING_OPTIONS
+from fusion.readers.source import Source
+from fusion.settings import DECLARATIONS, DEFAULTS, Settings
+from fusion.settings_file import SavedSettings
+
+FILE_ROLES = {
+    "prior_file": "your own model field",
+    "grid": "the cells of a model file that has only values",
+    "monitors": "your own monitors",
+}
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _given(arguments: Namespace, names: Mapping[str, object]) -> dict[str, str]:
+    return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
+
+
+def add_setting_arguments(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("settings")
+    group.add_argument("--settings", metavar="FILE", help="a saved settings file; other flags override it")
+    for name, declared in DECLARATIONS.items():
+        text = declared.help
+        if isinstance(declared, Number):
+            text += f" From {declared.low:g} to {declared.high:g}; default {'fitted' if DEFAULTS[name] is None else DEFAULTS[name]}."
+        elif isinstance(declared, Choice):
+            text += f" One of {', '.join(declared.options)}."
+        group.add_argument(_flag(name), help=text.replace("%", "%%"))
+
+
+def add_data_arguments(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("your own data")
+    for role, text in FILE_ROLES.items():
+        group.add_argument(_flag(role), metavar="FILE", help=text)
+    for name, option in READING_OPTIONS.items():
+        group.add_argument(_flag(name), choices=option["choices"] or None, help=option["help"])
+
+
+def add_look_arguments(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("what to export")
+    for name, choice in CHOICES.items():
+        options = ["all", *choice.options] if name == "what" else list(choice.options)
+        group.add_argument(
+            _flag(name), choices=options, metavar=name.upper(), help=f"{choice.help} One of {', '.join(options)}."
+        )
+    group.add_argument("--view", "--region", help="a region, air basin, county or city, or --view=LON,LAT,WIDTH_KM")
+    group.add_argument("--title")
+    group.add_argument("--low", type=float, help="the bottom of the colour range")
+    group.add_argument("--high", type=float, help="the top of the colour range")
+    group.add_argument(
+        "--baseline", action="append", metavar="SETTING=VALUE", help="a setting of the baseline; may be repeated"
+    )
+
+
+def dataset_from(arguments: Namespace, saved: SavedSettings | None = None, undated_year: int | None = None) -> Dataset:
+    reading = {**(saved.reading if saved else {}), **_given(arguments, READING_OPTIONS)}
+    if unknown := set(reading) - set(READING_OPTIONS):
+        raise InputError(f"The settings file has an unknown reading option, {unknown.pop()!r:.60}.")
+    dataset = load(**_given(arguments, FILE_ROLES), undated_year=undated_year, **reading)
+    for report in dataset.reports:
+        print(report.replace("\n", "\n  "), file=sys.stderr)
+    return dataset
+
+
+def inputs_from(arguments: Namespace) -> tuple[Dataset, Settings, Settings]:
+    """The dataset, the settings and the baseline."""
+    saved = SavedSettings(Settings())
+    if path := getattr(arguments, "settings", None):
+        saved = SavedSettings.from_json(Source.of(path).content, path)
+    settings = saved.settings.with_values(_given(arguments, DECLARATIONS))
+    baseline = saved.baseline.with_values(
+        dict(pair.partition("=")[::2] for pair in getattr(arguments, "baseline", None) or [])
+    )
+    dataset = dataset_from(arguments, saved, settings.year)
+    saved.check_inputs(dataset, path or "")
+    return dataset, settings, baseline

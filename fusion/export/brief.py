@@ -1,0 +1,141 @@
+"""A short Word document: the verdict, the plate, the tables, the method and its limits."""
+
+import io
+from dataclasses import replace
+from typing import Any
+
+from docx import Document
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.shared import Inches, Pt, RGBColor
+
+from fusion.export.figures import figure
+from fusion.export.request import Request
+from fusion.health.responses import RESPONSES
+from fusion.report.change import baseline_result, change_paragraph
+from fusion.report.checks import validation_table
+from fusion.report.provenance import credits, flags, product, provenance
+from fusion.report.table import Table
+from fusion.report.tables import mortality_table, regional_table
+from fusion.report.verdict import cards, cautions, headline
+from fusion.result import Result
+from fusion.settings import DECLARATIONS
+
+ACCENT = RGBColor(0x3B, 0x2A, 0x57)
+OTHER_METHODS = {
+    "regression-kriging": "The fused surface is regression kriging of log readings on the log model field, with its "
+    "covariance fitted by restricted maximum likelihood.",
+    "evna": "The fused surface is eVNA: the model, scaled by its ratio to the readings at neighbouring monitors.",
+}
+CITATIONS = (
+    "California Freight Cleanup study, investigation 8-4: fusing a modelled PM2.5 surface with monitors. rightfidelity.ai.",
+    "Di Q. et al. (2017). New England Journal of Medicine 376:2513.",
+    "Dubrule O. (1983). Cross validation of kriging in a unique neighborhood. Mathematical Geology 15:687.",
+    "US EPA. BenMAP: the log-linear health impact function and baseline death rates.",
+)
+
+
+def methods_paragraph(result: Result) -> str:
+    settings, used, variogram, response = (
+        result.settings,
+        result.sliders,
+        result.variogram,
+        RESPONSES[result.settings.response],
+    )
+    fused = OTHER_METHODS.get(settings.method, "In each cell the two were combined, each weighted by its precision.")
+    deaths = (
+        f" Deaths at ages {response.lowest_age}+ follow {response.label} (β = {response.beta:g} per µg/m³) above "
+        f"{settings.counterfactual:g} µg/m³. Their interval combines the error of that coefficient, where it is "
+        "known, with the map's calibrated, spatially correlated error."
+    )
+    return (
+        f"Annual means at {len(result.network)} monitors ({result.network.rule}) were interpolated to "
+        f"{len(result.raw):,} cells by ordinary kriging, with an exponential variogram of sill {variogram.sill:.2f} "
+        f"(µg/m³)², practical range {variogram.range_km:.0f} km and nugget {used.nugget:.2f}. The model was anchored "
+        f"to the monitors ({DECLARATIONS['anchoring'].shown(settings.anchoring).lower()}; exponent "
+        f"{result.anchor.exponent[0]:.2f}), blended {used.rescale:.0%} anchored to {1 - used.rescale:.0%} raw, and "
+        f"given an SD of {used.cv:.0%} of its value. {fused} Each monitor was then held out and predicted from the others."
+    ) + deaths * bool(result.deaths)
+
+
+def limits(result: Result) -> list[str]:
+    scores = result.validation["posterior"]
+    return [
+        f"The method's mean SD is {result['posterior_sd'].mean():.2f} µg/m³ and its held-out error is {scores.rmse:.2f}. "
+        "Quote the held-out error.",
+        f"R² at held-out monitors is {scores.r2:.2f}. Monitors sit mostly in towns, so errors far from them are likely larger.",
+        "Variance reduction grows as the model is declared worse, so it does not measure quality.",
+        "The choice of concentration-response function moves deaths by more than the stated interval.",
+        *cautions(result),
+    ]
+
+
+def brief(result: Result, request: Request) -> bytes:
+    document, title = Document(), request.title or f"Annual PM2.5: {result.dataset.name}, {result.settings.year}"
+    _set_styles(document)
+    document.core_properties.title, document.core_properties.author, document.core_properties.comments = (
+        title,
+        product(),
+        "",
+    )
+    document.add_heading(title, 0)
+    document.add_paragraph().add_run(" ".join([headline(result), *cautions(result)])).bold = True
+    for card in cards(result):
+        document.add_paragraph(f"{card.label}: {card.value} ({card.detail}).", "List Bullet")
+    baseline = baseline_result(result, request.baseline)
+    if (baseline["posterior"] != result["posterior"]).any():
+        document.add_paragraph(change_paragraph(baseline, result))
+    document.add_paragraph(provenance(result))
+    for table in (
+        regional_table(result),
+        *([mortality_table(result)] if result.deaths else []),
+        validation_table(result),
+    ):
+        _add_table(document, table)
+    plate = figure(result, replace(request, what="plate", format="png", size="page", title=""))
+    document.add_picture(io.BytesIO(plate), width=Inches(6.5))
+    document.add_heading("Methods", 1)
+    document.add_paragraph(methods_paragraph(result))
+    document.add_heading("Limits", 1)
+    for limit in limits(result):
+        document.add_paragraph(limit, "List Bullet")
+    document.add_heading("Citations", 1)
+    for citation in (
+        *CITATIONS,
+        credits(result),
+        f"Computed with {product()}: pm25-fusion run {flags(result.settings)}",
+    ):
+        document.add_paragraph(citation)
+    file = io.BytesIO()
+    document.save(file)
+    return file.getvalue()
+
+
+def _set_styles(document: Any) -> None:
+    section = document.sections[0]
+    section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Inches(1)
+    normal = document.styles["Normal"]
+    normal.font.name, normal.font.size = "Calibri", Pt(10.5)
+    normal.paragraph_format.space_after, normal.paragraph_format.line_spacing = Pt(6), 1.0
+    for name, points in (("Title", 20), ("Heading 1", 13), ("Caption", 10)):
+        document.styles[name].font.color.rgb, document.styles[name].font.size = ACCENT, Pt(points)
+
+
+def _add_table(document: Any, table: Table) -> None:
+    caption = document.add_paragraph(table.title, "Caption").paragraph_format
+    caption.keep_with_next, caption.space_before, caption.space_after = True, Pt(8), Pt(3)
+    rows = [[column.heading for column in table.columns], *table.rows()]
+    grid = document.add_table(len(rows), len(table.columns), "Light Shading")
+    grid.autofit = False
+    widths = [Inches(1.4), *[Inches(5.1 / (len(table.columns) - 1))] * (len(table.columns) - 1)]
+    for column, width in zip(grid.columns, widths, strict=True):
+        column.width = width
+    for number, (row, texts) in enumerate(zip(grid.rows, rows, strict=True)):
+        for cell, text, column, width in zip(row.cells, texts, table.columns, widths, strict=True):
+            cell.width, paragraph = width, cell.paragraphs[0]
+            paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if column.form else WD_ALIGN_PARAGRAPH.LEFT
+            paragraph.paragraph_format.space_after = Pt(0)
+            paragraph.paragraph_format.keep_with_next = len(rows) < 12 and number < len(rows) - 1
+            run = paragraph.add_run(text)
+            run.font.size, run.bold = Pt(8.5), number == 0 or (table.ends_with_total and number == len(rows) - 1)
+    if table.note:
+        document.add_paragraph().add_run(table.note).font.size = Pt(8)

@@ -1,0 +1,77 @@
+"""Draws `Chart`s with Matplotlib."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from fusion.export.canvas import LETTER, Canvas
+from fusion.report.chart import Chart, Mark
+
+
+def draw_charts(canvas: Canvas, charts: Sequence[Chart]) -> None:
+    em, several = canvas.em, len(charts) > 1
+    columns = min(len(charts), 4 if canvas.width > 4 else 2)
+    rows, across = math.ceil(len(charts) / columns), canvas.width / columns
+    labelled = {mark.label: mark for chart in charts for mark in chart.marks if mark.label}
+    key_columns = max(
+        min(len(labelled), int(canvas.width / (LETTER * em * (max(map(len, labelled), default=0) + 4)))), 1
+    )
+    key = 1.4 * em * math.ceil(len(labelled) / key_columns)
+    canvas.open(key + rows * min(across * (1 if canvas.width < 4 or several else 0.62), 8 / rows))
+    down, handles = (canvas.body_height - key) / rows, {}
+    for place, chart in enumerate(charts):
+        left = em * (0.5 * max(map(len, chart.rows)) + 1 if chart.rows else 4.8 if several else 4)
+        top = (1.8 if several else 0.5) * em
+        axes = canvas.axes(
+            place % columns * across + left,
+            key + place // columns * down + top,
+            across - left - 0.7 * em,
+            down - top - 3.4 * em,
+        )
+        handles |= {mark.label: _draw(axes, mark) for mark in chart.marks}
+        _frame(axes, chart, several)
+    if labelled:
+        canvas.figure.legend(
+            [handles[label] for label in labelled],
+            list(labelled),
+            ncols=key_columns,
+            loc="center",
+            bbox_to_anchor=canvas.box(0, 0, canvas.width, key),
+        )
+
+
+def _frame(axes: Axes, chart: Chart, small: bool) -> None:
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_axisbelow(True)
+    axes.grid(axis="x" if chart.rows else "both", color="#e8ebee", linewidth=0.5)
+    axes.set_xlabel(chart.x_label, size="small" if small else None)
+    axes.set_ylabel(chart.y_label, size="small" if small else None, labelpad=2)
+    if small:
+        axes.set_title(chart.title, size="small", loc="right", pad=3)
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    if chart.rows:
+        axes.set_yticks(range(len(chart.rows)), chart.rows)
+        axes.invert_yaxis()
+    if chart.from_zero:
+        (axes.set_xlim if chart.rows else axes.set_ylim)(0)
+
+
+def _draw(axes: Axes, mark: Mark) -> Any:
+    x, y = np.asarray(mark.x), np.asarray(mark.y)
+    stroke: dict[str, Any] = {"color": mark.colour, "linewidth": 1.1, "linestyle": "--" if mark.dashed else "-"}
+    if mark.kind == "line":
+        return axes.plot(x, y, **stroke)[0]
+    if mark.kind == "rule":
+        return axes.axvline(x[0], **stroke)
+    if mark.kind == "level":
+        return axes.axhline(y[0], **stroke)
+    if mark.kind == "bars":
+        return axes.barh(y, x, height=0.65, color=mark.colour)
+    return axes.scatter(
+        x, y, s=(0.7 * np.asarray(mark.size)) ** 2, color=mark.colour, alpha=0.85, linewidths=0, zorder=3
+    )

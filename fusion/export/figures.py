@@ -1,0 +1,124 @@
+"""From a request to a finished figure."""
+
+import shlex
+from dataclasses import replace
+
+from matplotlib import rc_context
+
+from fusion.export.canvas import DPI, SIZES, Canvas, style
+from fusion.export.charts import draw_charts
+from fusion.export.maps import draw_maps
+from fusion.export.request import MAPS, Request
+from fusion.kernels.definitions import CAVEAT
+from fusion.kernels.experiment import run_kernels
+from fusion.report.change import baseline_result
+from fusion.report.chart import Chart
+from fusion.report.checks import held_out_chart, variogram_chart
+from fusion.report.curves import sensitivity_charts
+from fusion.report.health import QUESTIONS, equity_answer
+from fusion.report.kernels import kernel_chart
+from fusion.report.layers import Layer, change_layers, plate_layers, residual_layer, surface_layer
+from fusion.report.methods import distance_chart
+from fusion.report.provenance import credits, flags, product, provenance, settings_in_words
+from fusion.result import Result
+from fusion.settings import SLIDERS
+from fusion.surfaces import SURFACES
+from fusion.validation import compare_methods
+from fusion.viewport import Viewport, full_bounds
+
+
+def figure(result: Result, request: Request, dpi: int = DPI) -> bytes:
+    size = SIZES[request.size]
+    with rc_context(style(size)):
+        if request.what == "kernels":
+            canvas = _kernel_figure(result, request)
+        elif request.what in MAPS:
+            canvas = _map_figure(result, request)
+        else:
+            charts = _charts(result, request)
+            title = charts[0].title if len(charts) == 1 else "How the answers depend on each slider"
+            canvas = Canvas(size, request.title or title, _footer(result, request))
+            draw_charts(canvas, charts)
+        return canvas.saved(request.format, dpi)
+
+
+def _layers(result: Result, request: Request) -> list[Layer]:
+    if request.what == "plate":
+        return plate_layers(result, request.fourth)
+    if request.what == "change":
+        return change_layers(baseline_result(result, request.baseline), result, request.compared)
+    if request.what in SURFACES:
+        return [surface_layer(result, request.what)]
+    return [residual_layer(result) if request.what == "residuals" else QUESTIONS[request.what][1](result).layer]
+
+
+def _map_figure(result: Result, request: Request) -> Canvas:
+    dataset, layers = result.dataset, _layers(result, request)
+    chosen = layers[0].scale.with_choices(
+        None if request.palette == "screen" else request.palette, request.low, request.high
+    )
+    layers = [replace(layer, scale=chosen) if layer.scale == layers[0].scale else layer for layer in layers]
+    whole = Viewport.around(full_bounds(dataset))
+    view = Viewport.parse(dataset, request.view) if request.view else whole
+    subject = {
+        "plate": "Annual PM2.5 from a model and monitors",
+        "change": f"{SURFACES[request.compared].title} against a baseline",
+    }.get(request.what, layers[0].title)
+    place = request.view if request.view and not request.view[-1].isdigit() else dataset.name
+    canvas = Canvas(
+        SIZES[request.size], request.title or f"{subject}: {place}, {result.settings.year}", _footer(result, request)
+    )
+    draw_maps(canvas, dataset, layers, view, whole=view == whole and dataset.covers_basemap)
+    return canvas
+
+
+def _charts(result: Result, request: Request) -> list[Chart]:
+    if request.what == "sensitivity":
+        return [chart for slider in SLIDERS for chart in sensitivity_charts(result, slider)]
+    if request.what == "methods":
+        return [distance_chart(request.comparison or compare_methods(result.dataset, result.settings))]
+    if request.what == "equity":
+        return [chart for chart in [equity_answer(result).chart] if chart]
+    return [variogram_chart(result) if request.what == "variogram" else held_out_chart(result)]
+
+
+def _kernel_figure(result: Result, request: Request) -> Canvas:
+    run = request.kernel_runs[0] if request.kernel_runs else run_kernels(result.dataset)
+    chart = kernel_chart(run)
+    command = f"pm25-fusion kernels --scheme={run.scheme} --year={run.year} --bearing={run.bearing:g} --out=DIR"
+    footer = [f"{CAVEAT} Grid: {result.dataset.grid.description}. {credits(result)}", _reproduce(result, command)]
+    canvas = Canvas(SIZES[request.size], request.title or chart.title, footer)
+    draw_charts(canvas, [chart])
+    return canvas
+
+
+def _reproduce(result: Result, command: str) -> str:
+    dataset = result.dataset
+    files = "".join(
+        f" --{role.replace('_', '-')}=FILE(SHA-256 {checksum[:12]}…)" for role, checksum in dataset.inputs.items()
+    )
+    options = "".join(f" --{name.replace('_', '-')}={shlex.quote(value)}" for name, value in dataset.reading.items())
+    return f"Made with {product()}: {command}{files}{options}"
+
+
+def _footer(result: Result, request: Request) -> list[str]:
+    plain, words = Request(), f"{settings_in_words(result)}."
+    named = [
+        "size",
+        "view",
+        "palette",
+        "low",
+        "high",
+        *{"plate": ["fourth"], "change": ["compared"]}.get(request.what, []),
+    ]
+    looks = (
+        f"--{name}={shlex.quote(str(getattr(request, name)))}"
+        for name in named
+        if getattr(request, name) != getattr(plain, name)
+    )
+    parts = [f"pm25-fusion export --out=DIR --what={request.what}", flags(result.settings), *looks]
+    if request.what == "change":
+        baseline = baseline_result(result, request.baseline)
+        words = f"Baseline: {settings_in_words(baseline)}. Current: {words}"
+        parts.append(flags(baseline.settings, "--baseline"))
+    return [f"{words} {provenance(result)} {credits(result)}", _reproduce(result, " ".join(parts))]

@@ -1,0 +1,90 @@
+"""Every export as named bytes, and the zip of them all."""
+
+import hashlib
+import io
+import json
+import zipfile
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+
+from fusion.bundled import DATA
+from fusion.export import gis
+from fusion.export.brief import brief
+from fusion.export.figures import figure
+from fusion.export.request import CHOICES, FILES, Request
+from fusion.export.tables import all_tables, as_csv, settings_table, workbook
+from fusion.progress import tracked
+from fusion.report.provenance import product, provenance, source_line
+from fusion.result import ESTIMATES, Result
+from fusion.settings_file import saved_from
+
+ZIP_NAME = "pm25-fusion.zip"
+Files = dict[str, bytes]
+
+
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def csv_files(result: Result, request: Request) -> Files:
+    return {f"{table.name}.csv": as_csv(table, source_line(result)) for table in all_tables(result, request)}
+
+
+_MAKERS: dict[str, tuple[str, Callable[[Result, Request], bytes]]] = {
+    "brief": ("brief.docx", brief),
+    "workbook": (
+        "tables.xlsx",
+        lambda result, request: workbook([*all_tables(result, request), settings_table(result)], source_line(result)),
+    ),
+    "csv": ("tables.zip", lambda result, request: _zipped(csv_files(result, request))),
+    "geopackage": ("cells.gpkg", lambda result, request: gis.geopackage(result)),
+    "geoparquet": ("cells.parquet", lambda result, request: gis.geoparquet(result)),
+    "geotiff": ("surfaces.tif", lambda result, request: gis.geotiff(result)),
+    "netcdf": ("cells.nc", lambda result, request: gis.netcdf(result)),
+    "zip": (ZIP_NAME, lambda result, request: everything(result, request)[ZIP_NAME]),
+}
+
+
+def render(result: Result, request: Request) -> Files:
+    """The one file that a request asks for."""
+    name, make = _MAKERS.get(request.what, (f"{request.what}.{request.format}", figure))
+    return {name: make(result, request)}
+
+
+def everything(result: Result, request: Request) -> Files:
+    """The usual figures, every table and GIS file, the brief, the settings, a manifest, and a zip of all those."""
+    dataset, plain = result.dataset, replace(request, title="", low=None, high=None, palette="screen")
+    has_groups = dataset.people is not None and dataset.people.disadvantaged is not None
+    others = [request.fourth, "change", "chance_above", "variogram", "held-out", "sensitivity"]
+    others += ["equity"] * has_groups + ["kernels"] * bool(request.kernel_runs) + ["methods"] * bool(request.comparison)
+    requests = [
+        *(replace(request, what="plate", format=each) for each in CHOICES["format"].options),
+        *(replace(request, what=name, title="") for name in ESTIMATES),
+        *(replace(plain, what=name) for name in others),
+        *(replace(request, what=name) for name in FILES if name not in ("csv", "zip")),
+    ]
+    steps = [*(partial(render, result, each) for each in requests), partial(csv_files, result, request)]
+    files = {name: content for step in tracked(steps, "Drawing and writing") for name, content in step().items()}
+    files["settings.json"] = saved_from(dataset, result.settings, request.baseline).to_json().encode()
+    files["manifest.json"] = _manifest(result)
+    return files | {ZIP_NAME: _zipped(files)}
+
+
+def _manifest(result: Result) -> bytes:
+    bundled = sorted(
+        (each for each in DATA.iterdir() if each.name.endswith((".parquet", ".json"))), key=lambda each: each.name
+    )
+    checksums = {each.name: hashlib.sha256(each.read_bytes()).hexdigest() for each in bundled}
+    manifest = {
+        "product": product(),
+        "data": provenance(result),
+        "reproduce": "pm25-fusion run --settings settings.json"
+        + "".join(f" --{role.replace('_', '-')} FILE" for role in result.dataset.inputs),
+        "sha256": {"your_files": dict(result.dataset.inputs), "bundled": checksums},
+    }
+    return json.dumps(manifest, indent=1).encode()

@@ -1,0 +1,134 @@
+"""The surfaces for GIS software, each with its CRS, its units and where the numbers come from."""
+
+import io
+import json
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import shapely
+from pyproj import CRS
+
+from fusion.arrays import Objects
+from fusion.projection import LON_LAT, project_shapes
+from fusion.raster import gdal_image, look_up
+from fusion.report.provenance import credits, flags, product, provenance
+from fusion.result import Result
+from fusion.rings import rings_in
+from fusion.surfaces import CONCENTRATION, SURFACES
+from fusion.viewport import Viewport
+
+MOST_PIXELS = 4_000_000
+UDUNITS = {CONCENTRATION: "ug m-3"}
+UNITS = {name: UDUNITS.get(surface.units, surface.units) for name, surface in SURFACES.items()}
+
+
+def _about(result: Result) -> dict[str, str]:
+    return {
+        "source": provenance(result),
+        "references": credits(result),
+        "history": f"{product()} {flags(result.settings)}",
+    }
+
+
+def _columns(result: Result) -> dict[str, np.ndarray]:
+    return {name: result.surfaces[name].to_numpy() for name in ("lon", "lat", "region", "population", *SURFACES)}
+
+
+def _outlines(result: Result) -> Objects:
+    return project_shapes(result.dataset.grid.shapes, result.dataset.grid.crs, LON_LAT)
+
+
+def geoparquet(result: Result) -> bytes:
+    shapes = _outlines(result)
+    # With no "crs", GeoParquet means longitude and latitude on WGS 84; it is spelled out for readers that need it.
+    column = {
+        "encoding": "WKB",
+        "geometry_types": [],
+        "crs": CRS(LON_LAT).to_json_dict(),
+        "bbox": shapely.total_bounds(shapes).tolist(),
+    }
+    geo = {"version": "1.0.0", "primary_column": "geometry", "columns": {"geometry": column}}
+    table = pa.table(_columns(result) | {"geometry": shapely.to_wkb(shapes)})
+    fields = [each.with_metadata({"units": UNITS[each.name]}) if each.name in UNITS else each for each in table.schema]
+    schema = pa.schema(fields, {"geo": json.dumps(geo), "units": json.dumps(UNITS), **_about(result)})
+    file = io.BytesIO()
+    pq.write_table(table.cast(schema), file, compression="zstd", use_dictionary=["region"])
+    return file.getvalue()
+
+
+def geopackage(result: Result) -> bytes:
+    import geopandas as gpd
+
+    cells = gpd.GeoDataFrame(_columns(result), geometry=_outlines(result), crs=LON_LAT)
+    file = io.BytesIO()
+    cells.to_file(
+        file,
+        layer="cells",
+        driver="GPKG",
+        layer_metadata=_about(result) | {f"{name}_units": units for name, units in UNITS.items()},
+    )
+    return file.getvalue()
+
+
+def geotiff(result: Result) -> bytes:
+    """In the grid's own projection, with pixels the size of its smallest cells, so a nested grid loses nothing."""
+    from rasterio.io import MemoryFile
+    from rasterio.transform import Affine
+
+    grid = result.dataset.grid
+    rings = rings_in(grid, grid.crs)
+    (west, south), (east, north) = rings.bounds[:, :2].min(axis=0), rings.bounds[:, 2:].max(axis=0)
+    smallest = np.percentile((rings.bounds[:, 2:] - rings.bounds[:, :2]).min(axis=1), 1)
+    step = max(smallest, np.sqrt((east - west) * (north - south) / MOST_PIXELS))
+    width, height = (int(np.ceil(span / step - 1e-6)) for span in (east - west, north - south))
+    view = Viewport(west + width * step / 2, north - height * step / 2, width * step, height * step)
+    cells = gdal_image(rings, view, width, height)[::-1]
+    profile: dict[str, Any] = {
+        "width": width,
+        "height": height,
+        "count": len(SURFACES),
+        "dtype": "float32",
+        "nodata": np.nan,
+        "crs": grid.crs,
+    }
+    with MemoryFile() as file:
+        with file.open(
+            driver="GTiff",
+            transform=Affine(step, 0, west, 0, -step, north),
+            compress="deflate",
+            tiled=True,
+            interleave="band",
+            **profile,
+        ) as tiff:
+            tiff.update_tags(**_about(result))
+            tiff.descriptions, tiff.units = tuple(SURFACES), tuple(UNITS.values())
+            for band, name in enumerate(SURFACES, 1):
+                tiff.write(look_up(result[name], cells).astype(np.float32), band)
+        return bytes(file.getbuffer())
+
+
+def netcdf(result: Result) -> bytes:
+    """One value per cell, with the cells' corners as CF bounds where all cells have four."""
+    data = result.surfaces.copy()
+    for name in data.data_vars:
+        data[name].attrs |= {"units": UNITS.get(str(name), "1"), "grid_mapping": "crs"}
+    data["crs"] = (), 0, CRS(LON_LAT).to_cf()
+    shapes = _outlines(result)
+    if (shapely.get_num_coordinates(shapes) == 5).all():
+        corners = shapely.get_coordinates(shapely.orient_polygons(shapes)).reshape(-1, 5, 2)[:, :4]
+        for axis, name in enumerate(("lon", "lat")):
+            data[f"{name}_bounds"] = ("cell", "corner"), corners[..., axis]
+            data[name].attrs["bounds"] = f"{name}_bounds"
+    data.attrs = {"Conventions": "CF-1.8", "title": "Annual PM2.5 fused from a model and monitors", **_about(result)}
+    encoding = {
+        name: {"zlib": True, "complevel": 1, "_FillValue": None}
+        for name, each in data.variables.items()
+        if each.dtype == float
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        data.to_netcdf(path := Path(folder) / "cells.nc", engine="netcdf4", encoding=encoding)
+        return path.read_bytes()

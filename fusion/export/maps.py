@@ -1,0 +1,92 @@
+"""Laying out one or more maps with their titles, colour bars and key."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from fusion.dataset import Dataset
+from fusion.export.canvas import Canvas
+from fusion.export.map_axes import MapAxes, colouring
+from fusion.report.chart import INK
+from fusion.report.layers import Layer
+from fusion.viewport import Viewport
+
+GAP = 0.1
+# Heights in units of the font size.
+HEADING, BAR, KEY = 1.5, 4.3, 1.6
+# A letter page with one-inch margins leaves nine inches, and the title and footer need some of them.
+TALLEST_BODY = 7.9
+
+
+def draw_maps(canvas: Canvas, dataset: Dataset, layers: Sequence[Layer], view: Viewport, whole: bool) -> None:
+    em, count, aspect = canvas.em, len(layers), view.height / view.width
+    columns = count if canvas.room or (count == 3 and canvas.width > 4) else min(count, 2)
+    rows, heading = math.ceil(count / columns), HEADING * em * (count > 1)
+    trim = heading + BAR * em
+    tallest = ((canvas.room or TALLEST_BODY) - KEY * em) / rows - trim
+    width = min((canvas.width - GAP * (columns - 1)) / columns, tallest / aspect)
+    used = rows * (width * aspect + trim) + KEY * em
+    canvas.open(used)
+    left_edge, top_edge = (canvas.width - columns * width - GAP * (columns - 1)) / 2, (canvas.body_height - used) / 2
+    points = min(canvas.size.points, 3.9 * width)
+    for place, layer in enumerate(layers):
+        left, top = left_edge + place % columns * (width + GAP), top_edge + place // columns * (width * aspect + trim)
+        if heading:
+            canvas.text(left, top + 0.2 * em, f"{'abcd'[place]}  {layer.title}", weight="bold", size=points)
+        axes = canvas.axes(left, top + heading, width, width * aspect)
+        MapAxes(axes, dataset, view, width, max(points, 6.5)).draw(layer, with_insets=whole)
+        bar = min(width * 0.86, 3.4)
+        _colour_bar(canvas, layer, left + (width - bar) / 2, top + heading + width * aspect + 0.6 * em, bar)
+    _key(canvas, dataset, layers, top_edge + used - KEY * em)
+
+
+def _colour_bar(canvas: Canvas, layer: Layer, left: float, top: float, width: float) -> None:
+    scale, values = layer.scale, layer.values if layer.dots is None else np.append(layer.values, layer.dots)
+    extend = ("neither", "min", "max", "both")[(values < scale.low).any() + 2 * (values > scale.high).any()]
+    axes = canvas.axes(left, top, width, 0.7 * canvas.em)
+    bar = canvas.figure.colorbar(
+        colouring(scale),
+        axes,
+        orientation="horizontal",
+        extend=extend,
+        extendfrac=0.03,
+        ticks=MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]),
+    )
+    if bar.solids:
+        bar.solids.set(rasterized=False, edgecolor="face", linewidth=0.3)
+    bar.set_label(layer.label if scale.percent else f"{layer.label} ({scale.units})", size="small", labelpad=1.5)
+    if scale.percent:
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.tick_params(pad=1.5)
+
+
+def _key(canvas: Canvas, dataset: Dataset, layers: Sequence[Layer], top: float) -> None:
+    filled = next((layer for layer in layers if layer.dots is not None), None)
+    label = "Monitor" if filled is None else f"Monitor, by {'error' if np.isnan(filled.values).all() else 'reading'}"
+    fill = colouring(filled.scale).cmap(0.35) if filled else "none"
+    handles = [
+        Line2D(
+            [],
+            [],
+            linestyle="",
+            marker="o",
+            markersize=4,
+            markerfacecolor=fill,
+            color=INK,
+            markeredgewidth=0.5,
+            label=label,
+        ),
+        Line2D([], [], color=INK, linewidth=0.5, alpha=0.6, label="County" if dataset.basemap else "Region"),
+    ]
+    if dataset.basemap:
+        handles.append(Line2D([], [], linestyle="", marker="s", markersize=2, color=INK, label="City"))
+    canvas.figure.legend(
+        handles=handles,
+        ncols=3,
+        loc="center",
+        bbox_to_anchor=canvas.box(0, top, canvas.width, KEY * canvas.em),
+        handletextpad=0.3,
+    )

@@ -1,0 +1,84 @@
+"""What to export, and how it should look."""
+
+from dataclasses import dataclass, field
+
+from fusion.declarations import Choice
+from fusion.errors import InputError
+from fusion.kernels.experiment import KernelRun
+from fusion.readers.source import printable
+from fusion.report.layers import FOURTH_MAPS, PALETTES
+from fusion.settings import Settings
+from fusion.surfaces import SURFACES
+from fusion.validation import MethodComparison
+
+MAPS = {
+    "plate": "Four-panel plate",
+    "change": "Baseline, current and difference",
+    **{name: surface.title for name, surface in SURFACES.items()},
+    "residuals": "Held-out errors",
+    "deaths": "Deaths by area",
+    "clean-up": "Clean-up scenario",
+    "siting": "Next monitor sites",
+}
+CHARTS = {
+    "variogram": "Variogram",
+    "held-out": "Held-out against observed",
+    "sensitivity": "Sensitivity curves",
+    "equity": "Exposure by race and ethnicity",
+    "methods": "Methods: error against distance",
+    "kernels": "Kernel experiment",
+}
+FILES = {
+    "brief": "Brief (Word)",
+    "workbook": "Tables (Excel)",
+    "csv": "Tables (CSV files, zipped)",
+    "geopackage": "GeoPackage",
+    "geoparquet": "GeoParquet",
+    "geotiff": "GeoTIFF",
+    "netcdf": "CF NetCDF",
+    "zip": "Everything (zip)",
+}
+CHOICES = {
+    "what": Choice("What", "The figure or file to make.", MAPS | CHARTS | FILES),
+    "format": Choice("Format", "The file format of a figure.", {"png": "PNG, 300 dpi", "svg": "SVG", "pdf": "PDF"}),
+    "size": Choice(
+        "Size",
+        "The size of a figure.",
+        {"page": "Page width, 6.5 in", "half": "Half page, 3.2 in", "slide": "Slide, 16:9"},
+    ),
+    "palette": Choice("Palette", "The colours of a map.", {"screen": "As on screen", **PALETTES}),
+    "fourth": Choice("Fourth map", "The plate's fourth map.", {name: SURFACES[name].title for name in FOURTH_MAPS}),
+    "compared": Choice(
+        "Compared", "The surface of the change plate.", {name: each.title for name, each in SURFACES.items()}
+    ),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """`view` is a place name or "lon,lat,width in km". `low`, `high` and `palette` set the first map's scale.
+
+    `kernel_runs` and `comparison` are finished analyses to draw; without them they are run if asked for.
+    """
+
+    what: str = "plate"
+    format: str = "png"
+    size: str = "page"
+    palette: str = "screen"
+    fourth: str = FOURTH_MAPS[0]
+    compared: str = "posterior"
+    view: str = ""
+    title: str = ""
+    low: float | None = None
+    high: float | None = None
+    baseline: Settings = field(default_factory=Settings)
+    kernel_runs: tuple[KernelRun, ...] = ()
+    comparison: MethodComparison | None = None
+
+    def __post_init__(self) -> None:
+        for name, choice in CHOICES.items():
+            try:
+                choice.parse(getattr(self, name))
+            except InputError as error:
+                raise InputError(f"{name} {error}, not {getattr(self, name)!r:.60}.") from None
+        object.__setattr__(self, "title", printable(self.title))

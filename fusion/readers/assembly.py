@@ -1,0 +1,98 @@
+"""A dataset from a user's files, with the bundled data standing in for whatever they leave out."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fusion.arrays import Floats
+from fusion.dataset import Dataset, ModelField
+from fusion.errors import InputError
+from fusion.readers.crs import checked_crs
+from fusion.readers.fields import read_field
+from fusion.readers.monitors import place_monitors, read_monitors
+from fusion.readers.moving import moved_monitors, on_new_grid, with_own_attributes, without_surroundings
+from fusion.readers.options import Reading
+from fusion.readers.placing import averaged_onto, cleaned, own_grid, raster_cells, raster_covers
+from fusion.readers.rasters import Raster
+from fusion.readers.source import Source
+from fusion.variogram import empirical
+
+OWN_MODEL = "yours"
+
+
+def assemble(base: Dataset, files: dict[str, Source], reading: Reading, undated_year: int) -> Dataset:
+    """`files` may have the roles prior_file, grid and monitors."""
+    dataset, reports, monitor_file = base, [], None
+    if monitors := files.get("monitors"):
+        with monitors.blamed():
+            monitor_file = read_monitors(monitors, reading)
+    if prior := files.get("prior_file"):
+        sites = monitor_file.means.table[["lon", "lat"]].dropna().to_numpy().T if monitor_file else None
+        dataset, notes = _with_field(base, prior, files.get("grid"), reading, sites)
+        if not monitors and dataset.grid is not base.grid:
+            with prior.blamed():
+                networks = moved_monitors(base, dataset.grid)
+            year = base.default_year if base.default_year in networks else max(networks)
+            dataset = replace(dataset, monitors=networks, default_year=year)
+            notes.append(
+                f"It covers {len(networks[year])} of the {len(base.monitors[year])} bundled monitors of {year}."
+            )
+        reports.append("\n".join([prior.name, *notes]))
+    if monitors and monitor_file:
+        with monitors.blamed():
+            networks, notes = place_monitors(monitor_file, dataset, undated_year)
+            # Readings that no variogram fits are refused now, while the working dataset still stands.
+            empirical(networks[max(networks)])
+        dataset = replace(
+            dataset, monitors=networks, default_year=max(networks), monitor_credit=f"monitors from {monitors.name}"
+        )
+        reports.append("\n".join([monitors.name, *notes]))
+    inputs = {role: source.sha256 for role, source in files.items()}
+    return replace(dataset, inputs=inputs, reading=reading.changed(), reports=tuple(reports))
+
+
+def _mostly_within(base: Dataset, lon: Floats, lat: Floats) -> bool:
+    return not len(lon) or bool(np.mean(base.grid.locate(lon, lat) >= 0) >= 0.5)
+
+
+def _with_field(
+    base: Dataset, prior: Source, grid_file: Source | None, reading: Reading, sites: Floats | None
+) -> tuple[Dataset, list[str]]:
+    """The bundled regions, people and base map come along if most of the monitors that the field covers are there."""
+    field = read_field(prior, grid_file, reading)
+    with prior.blamed():
+        if isinstance(field, Raster):
+            crs = checked_crs(field.crs, reading.crs)
+            lon, lat = (base.grid.lon, base.grid.lat) if sites is None else sites
+            if not (covered := raster_covers(field, crs, lon, lat)).any():
+                raise InputError(
+                    "it does not overlap the monitors. Check its CRS, or give monitors of its own area with --monitors."
+                )
+            at_home = sites is None or reading.cells == "bundled" or _mostly_within(base, lon[covered], lat[covered])
+            around = (base.grid.lon, base.grid.lat) if at_home else (lon[covered], lat[covered])
+            regrid = at_home and reading.cells != "own"
+            cells = cleaned(raster_cells(field, crs, *around, tight=at_home))
+        else:
+            cells, regrid = cleaned(field), reading.cells == "bundled"
+        notes = [f"{len(cells.shapes):,} cells read, with values from {', '.join(cells.sectors)}.", *cells.notes]
+        if regrid:
+            kept, sectors = averaged_onto(base.grid, cells)
+            dataset = (
+                base
+                if kept.all()
+                else on_new_grid(base, base.grid.take(kept, f"{kept.sum():,} of the bundled cells"), kept)
+            )
+            notes.append(f"Averaged onto {kept.sum():,} of the {len(kept):,} bundled cells.")
+        else:
+            grid, sectors = own_grid(cells, (grid_file or prior).name), cells.sectors
+            at_home = sites is None or _mostly_within(base, *sites[:, grid.locate(*sites) >= 0])
+            dataset = on_new_grid(base, grid) if at_home else without_surroundings(base, grid)
+            dataset, own = with_own_attributes(dataset, cells.attributes, reading)
+            notes += own
+    if dataset.people and dataset.people.disadvantaged is not None and base.people:
+        notes.append(f"It holds {dataset.people.total:,.0f} of {base.name}'s {base.people.total:,.0f} people.")
+    if len(sectors) > 1:
+        notes.append(f"The raw prior is the sum of its {len(sectors)} sectors.")
+    model = ModelField("Your model", f"your file {prior.name}", f"model field from {prior.name}", sectors)
+    models = {OWN_MODEL: model, **(base.models if dataset is base else {})}
+    return replace(dataset, models=models, caveat="The cells are not the study's ISRM cells." if regrid else ""), notes

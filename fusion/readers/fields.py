@@ -1,0 +1,181 @@
+"""From a model file, and perhaps a grid file, to cells with values."""
+
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from fusion.arrays import Floats, Objects
+from fusion.errors import AmbiguousColumnError, InputError
+from fusion.readers.centres import cells_around
+from fusion.readers.columns import coordinate_columns, could_be_values, value_columns
+from fusion.readers.crs import checked_crs, degrees_if_plausible
+from fusion.readers.options import Reading
+from fusion.readers.rasters import GEOTIFF, NETCDF, Raster, read_benmap, read_geotiff, read_netcdf
+from fusion.readers.sheet import Sheet, choose, key, named
+from fusion.readers.source import Source, check_cell_count, only, printable
+from fusion.readers.tables import sheet_of
+from fusion.readers.vectors import Features, read_features
+from fusion.readers.vocabulary import CELL_ID
+
+NO_GEOMETRY = (
+    "it has values but no geometry. Give its cells with --grid. They are never matched to the bundled grid by their "
+    "number, because the bundled 21,164 cells are not the ISRM's."
+)
+
+
+@dataclass
+class Cells:
+    """`attributes` are tables in the cells' order, which may hold regions and people."""
+
+    shapes: Objects
+    crs: str
+    sectors: dict[str, Floats]
+    attributes: list[Sheet] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def read_field(source: Source, grid: Source | None, reading: Reading) -> Cells | Raster:
+    wanted = [name.strip() for name in reading.value_column.split(",") if name.strip()]
+    with source.blamed():
+        members = source.members()
+        suffix = members[0].suffix if len(members) == 1 else ""
+        if suffix in NETCDF + GEOTIFF:
+            return (read_netcdf if suffix in NETCDF else read_geotiff)(only(members), wanted)
+        if suffix in (".npz", ".npy"):
+            values = Features(_read_arrays(members[0]))
+            names = [named(name, values.sheet.names, "array") for name in wanted] or _sectors(values.sheet)
+        else:
+            values = read_features(members, reading)
+            if values.shapes is None and not grid and not coordinate_columns(values.sheet):
+                if raster := read_benmap(values.sheet, wanted):
+                    return raster
+                raise InputError(NO_GEOMETRY)
+            names = value_columns(
+                values.sheet,
+                wanted,
+                "value_column",
+                [*reading.id_column.split(":"), reading.population_column, reading.region_column],
+            )
+        sectors = {printable(name): values.sheet.numbers(name) for name in names}
+        if values.shapes is not None or not grid:
+            shapes, crs, notes = _geometry(values, reading)
+            return Cells(
+                shapes,
+                crs,
+                sectors,
+                [values.sheet],
+                notes + ["It has its own cells, so the grid file is not used."] * bool(grid),
+            )
+    with grid.blamed():
+        cells = read_features(grid.members(), reading)
+        shapes, crs, notes = _geometry(cells, reading)
+    with source.blamed():
+        rows, how = _join(values.sheet, cells.sheet, grid.name, reading)
+    in_order = Sheet(cells.sheet.frame.iloc[rows], cells.sheet.semicolons)
+    return Cells(shapes[rows], crs, sectors, [values.sheet, in_order], [*notes, how])
+
+
+def _read_arrays(source: Source) -> Sheet:
+    if source.suffix == ".npz":
+        source.archive()
+    try:
+        stored = np.load(io.BytesIO(source.content), allow_pickle=False)
+        arrays = {"value": stored} if isinstance(stored, np.ndarray) else dict(stored)
+    except ValueError as error:
+        if "pickle" not in str(error):
+            raise
+        raise InputError("it holds pickled Python objects, which are never loaded. Save plain number arrays.") from None
+    vectors = {name: array.squeeze() for name, array in arrays.items() if array.size > 1}
+    shapes = {array.shape for array in vectors.values()}
+    if len(shapes) != 1 or len(next(iter(shapes))) != 1:
+        found = ", ".join(f"{printable(name)} {array.shape}" for name, array in list(arrays.items())[:12]) or "none"
+        raise InputError(f"it must hold one vector per sector, all of one length, but its arrays are: {found}.")
+    check_cell_count(next(iter(shapes))[0])
+    return sheet_of(pd.DataFrame(vectors))
+
+
+def _sectors(sheet: Sheet) -> list[str]:
+    """Every vector is a sector, except a total of the others, which would count them twice."""
+    names = [name for name in sheet.names if could_be_values(name) and pd.api.types.is_numeric_dtype(sheet.frame[name])]
+    parts = [name for name in names if not re.fullmatch(r"(pm25)?(total|all|sum)(pm25|sectors)?|pm25", key(name))]
+    if not names:
+        raise InputError("it has no vector of concentrations.")
+    for total in set(names) - set(parts) if parts else ():
+        if not np.allclose(sheet.frame[total], sheet.frame[parts].sum(axis=1), rtol=1e-3, atol=1e-6, equal_nan=True):
+            message = (
+                f"{printable(total)} is not the sum of the other vectors. Name the sectors to add with --value-column."
+            )
+            raise AmbiguousColumnError(message, "value_column", (total, ",".join(parts)))
+    return parts or [choose(names, "annual PM2.5", "value_column")]
+
+
+def _geometry(features: Features, reading: Reading) -> tuple[Objects, str, list[str]]:
+    shapes, declared = features.shapes, features.crs
+    if shapes is None:
+        if not (coordinates := coordinate_columns(features.sheet)):
+            raise InputError(NO_GEOMETRY)
+        shapes = shapely.points(*(features.sheet.numbers(name) for name in coordinates))
+        declared = degrees_if_plausible(shapely.total_bounds(shapes))
+        if not declared and degrees_if_plausible(shapely.total_bounds(shapes)[[1, 0, 3, 2]]):
+            raise InputError("its longitude and latitude look swapped. Swap the two columns.")
+    crs, kinds = checked_crs(declared, reading.crs), shapely.get_type_id(shapes)
+    unplaced = ~np.isfinite(shapely.bounds(shapes)).all(axis=1)
+    if unplaced.any():
+        raise InputError(
+            f"row {features.sheet.frame.index[unplaced][0]} has no location. Fill it in, or remove the row."
+        )
+    if (kinds == shapely.GeometryType.POINT).all():
+        return *cells_around(shapely.get_coordinates(shapes), crs), [
+            "It gives only centres, so each cell is the area nearest its centre."
+        ]
+    if not np.isin(kinds, (shapely.GeometryType.POLYGON, shapely.GeometryType.MULTIPOLYGON)).all():
+        raise InputError("its shapes must be all polygons or all points. Remove the others.")
+    if (broken := ~shapely.is_valid(shapes)).any():
+        shapes[broken] = shapely.make_valid(shapes[broken], method="structure", keep_collapsed=False)
+    return shapes, crs, []
+
+
+def _id_columns(values: Sheet, cells: Sheet, given: str) -> tuple[str, str] | None:
+    if given:
+        ours, _, theirs = given.partition(":")
+        return named(ours, values.names), named(theirs or ours, cells.names)
+    ours, theirs = values.matching(CELL_ID), cells.matching(CELL_ID)  # type: ignore[assignment]
+    pairs: Sequence[str] = [f"{a}:{b}" for a in ours for b in theirs if key(a) == key(b)] or [
+        f"{a}:{b}" for a in ours for b in theirs
+    ]
+    if ours and not theirs:
+        raise InputError(
+            f"it is keyed by {printable(ours[0])}, but the grid file has no id column. Name one with --id-column TABLE:GRID."
+        )
+    return _id_columns(values, cells, choose(pairs, "the cell id", "id_column")) if pairs else None
+
+
+def _join(values: Sheet, cells: Sheet, grid_name: str, reading: Reading) -> tuple[np.ndarray, str]:
+    """The grid's row for each row of values."""
+    columns = _id_columns(values, cells, reading.id_column)
+    if columns is None:
+        if len(values.frame) != len(cells.frame):
+            raise InputError(
+                f"it has {len(values.frame):,} values, but {grid_name} has {len(cells.frame):,} cells. Give the grid "
+                "that they were computed on, or add a cell id to both."
+            )
+        return np.arange(len(cells.frame)), f"Values are matched to {grid_name} by row order."
+    ours, theirs = values.code(columns[0]), cells.code(columns[1])
+    for ids, where in ((ours, "it"), (theirs, grid_name)):
+        if ids.duplicated().any():
+            raise InputError(
+                f"{where} has the cell id {ids[ids.duplicated()].iloc[0]!r:.40} twice. Keep one row per cell."
+            )
+    rows = pd.Index(theirs).get_indexer(ours)
+    if (rows < 0).any():
+        raise InputError(
+            f"{(rows < 0).sum():,} of its ids, such as {ours[rows < 0].iloc[0]!r:.40}, are not in {grid_name}. Check "
+            "that it is the right grid, and that both count from the same number."
+        )
+    unused = f"; {len(theirs) - len(rows):,} cells without a row are left out" if len(rows) < len(theirs) else ""
+    return rows, f"{printable(columns[0])} is matched to {printable(columns[1])} in {grid_name}{unused}."

@@ -1,0 +1,128 @@
+"""From a monitor file to one network per year on a grid, with a report of what was left out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from fusion.dataset import Dataset
+from fusion.errors import InputError
+from fusion.monitors import FEWEST_MONITORS, MOST_MONITORS, Monitors
+from fusion.readers.epa import columns_to_keep, read_aqs, read_design_values
+from fusion.readers.options import Reading
+from fusion.readers.plain_monitors import read_plain
+from fusion.readers.site_means import SiteMeans
+from fusion.readers.source import Source, only, printable
+from fusion.readers.tables import read_sheet
+from fusion.variogram import FEWEST_FOR_A_STEADY_FIT
+
+PLAUSIBLE_MEDIAN = (0.3, 300)
+NO_COMPLETE_YEAR = "no site has a complete year. Download the file again once the year is over."
+SHORE_METRES = 1_000
+# About ten metres.
+SAME_SPOT_DECIMALS = 4
+
+
+@dataclass(frozen=True)
+class MonitorFile:
+    rows: int
+    means: SiteMeans
+
+
+def read_monitors(source: Source, reading: Reading) -> MonitorFile:
+    sheet = read_sheet(only(source.members()), columns_to_keep, reading.sheet)
+    means = read_aqs(sheet, reading) or read_design_values(sheet, reading) or read_plain(sheet, reading)
+    if means.table.empty:
+        raise InputError("it has no usable reading: all are blank, negative or a code such as −999.")
+    if not means.table["complete"].any():
+        raise InputError(NO_COMPLETE_YEAR)
+    median = means.table["observed"].median()
+    if not PLAUSIBLE_MEDIAN[0] <= median <= PLAUSIBLE_MEDIAN[1]:
+        raise InputError(
+            f"its median reading is {median:.3g}, which cannot be annual PM2.5. Check that the units are µg/m³."
+        )
+    return MonitorFile(len(sheet.frame), means)
+
+
+def place_monitors(file: MonitorFile, dataset: Dataset, undated_year: int) -> tuple[dict[int, Monitors], list[str]]:
+    table, means = file.means.table, file.means
+    report = [f"{means.layout}: {file.rows:,} rows read. Rule: {means.rule}."]
+    report += [f"{count:,} rows left out: {reason}." for reason, count in means.left_out.items() if count]
+    if table["year"].isna().all():
+        table = table.assign(year=undated_year)
+        report.append(f"The file gives no year, so its readings are labelled {undated_year}.")
+    if not table["year"].isin(range(1900, 2200)).all():
+        raise InputError("some rows have no year, or one that is not a four-digit year. Fill in the year column.")
+    table = table.assign(**_locate(table, dataset))
+    networks, failures = {}, []
+    for year, sites in table.groupby("year"):
+        inside = sites[sites["problem"] == ""]
+        kept = _merge_same_spot(inside[inside["complete"]])
+        reasons = sites.loc[sites["problem"] != "", "problem"].value_counts().to_dict()
+        reasons |= {
+            "without a complete year": (~inside["complete"]).sum(),
+            "merged with a site at the same spot": inside["complete"].sum() - len(kept),
+        }
+        why = "; ".join(f"{count:,} {reason}" for reason, count in reasons.items() if count)
+        line = f"{year:.0f}: {len(sites):,} sites, {len(inside):,} on the grid, {len(kept):,} kept" + (
+            f" (left out: {why})." if why else "."
+        )
+        if len(kept) > MOST_MONITORS:
+            raise InputError(
+                f"it has {len(kept):,} monitors in {year:.0f}, and the limit is {MOST_MONITORS:,}. Keep one area."
+            )
+        if len(kept) < FEWEST_MONITORS:
+            failures.append(line)
+            line += " Too few to use."
+        else:
+            networks[int(year)] = _network(kept, means.rule)
+            line += " So few make the variogram unreliable." if len(kept) < FEWEST_FOR_A_STEADY_FIT else ""
+        report.append(line)
+    on_grid = table[table["problem"] == ""]
+    if len(on_grid) and not on_grid["complete"].any():
+        raise InputError(f"on this grid {NO_COMPLETE_YEAR} {failures[-1]}")
+    if not networks:
+        raise InputError(f"{_refusal(table)} {failures[-1]}")
+    return networks, report
+
+
+def _locate(table: pd.DataFrame, dataset: Dataset) -> dict[str, np.ndarray]:
+    grid, lon, lat = dataset.grid, table["lon"].to_numpy(), table["lat"].to_numpy()
+    cell = grid.locate(lon, lat)
+    if dataset.basemap and dataset.covers_basemap:
+        # The state's edge cells reach into its neighbours, whose sites are not its own.
+        placed = np.flatnonzero(cell >= 0)
+        points = shapely.points(grid.on_map(lon[placed], lat[placed]))
+        cell[placed[~shapely.dwithin(dataset.basemap.land, points, SHORE_METRES)]] = -1
+    problems = {
+        "with missing or zero coordinates": np.isnan(lon + lat) | (lon == 0) | (lat == 0),
+        "": cell >= 0,
+        "with longitude and latitude swapped": grid.locate(lat, lon) >= 0,
+        "whose longitude lacks its minus sign": grid.locate(-lon, lat) >= 0,
+        "with coordinates that are not degrees": (np.abs(lat) > 90) | (np.abs(lon) > 360),
+    }
+    return {"cell": cell, "problem": np.select(list(problems.values()), list(problems), "outside the grid")}
+
+
+def _refusal(table: pd.DataFrame) -> str:
+    commonest = table["problem"].mode()[0]
+    if commonest == "outside the grid" and (table["problem"] != "").all():
+        return "its sites do not overlap the grid. Give a model field that covers them, with --prior-file."
+    if commonest not in ("", "outside the grid"):
+        return f"it has sites {commonest}. Correct the coordinates."
+    return f"it has too few monitors on the grid. Give at least {FEWEST_MONITORS} with a complete year."
+
+
+def _merge_same_spot(sites: pd.DataFrame) -> pd.DataFrame:
+    spot = [sites["lon"].round(SAME_SPOT_DECIMALS), sites["lat"].round(SAME_SPOT_DECIMALS)]
+    merged = sites.assign(
+        observed=sites["observed"].groupby(spot).transform("median"), spot=sites.groupby(spot).ngroup()
+    )
+    return merged.sort_values("site").drop_duplicates("spot")
+
+
+def _network(sites: pd.DataFrame, rule: str) -> Monitors:
+    names = sites["name"].where(sites["name"] != "", sites["site"])
+    text = (column.map(printable).to_numpy(dtype=object) for column in (sites["site"], names))
+    return Monitors(*text, *(sites[name].to_numpy() for name in ("lon", "lat", "observed", "cell")), rule)  # type: ignore[call-arg]

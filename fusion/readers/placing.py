@@ -1,0 +1,99 @@
+"""Putting a model file's values on a grid: its own cells, or the bundled ones."""
+
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from pyproj import CRS
+
+from fusion.arrays import Floats, Mask
+from fusion.errors import InputError
+from fusion.grid import Grid
+from fusion.projection import LON_LAT, project, project_shapes
+from fusion.readers.fields import Cells
+from fusion.readers.rasters import Raster
+from fusion.readers.source import MOST_CELLS, check_cell_count
+from fusion.regrid import area_average, overlaps
+
+PLAUSIBLE_MEAN = (1e-4, 1_000)
+SURROUNDING_DEGREES = 3
+# A bundled cell is kept if the file covers this much of it.
+LEAST_COVER = 0.01
+
+
+def _wrapped(raster: Raster, crs: str) -> tuple[Floats, Floats]:
+    """Each column's two edges, with longitudes from −180 to 180."""
+    left, right = raster.x_edges[:-1], raster.x_edges[1:]
+    shift = np.where((left + right) / 2 > 180, 360, 0) if CRS(crs).is_geographic else 0
+    return np.minimum(left, right) - shift, np.maximum(left, right) - shift
+
+
+def raster_covers(raster: Raster, crs: str, lon: Floats, lat: Floats) -> Mask:
+    (x, y), (west, east) = project(lon, lat, LON_LAT, crs), _wrapped(raster, crs)
+    return (x >= west.min()) & (x <= east.max()) & (y >= raster.y_edges.min()) & (y <= raster.y_edges.max())
+
+
+def raster_cells(raster: Raster, crs: str, lon: Floats, lat: Floats, tight: bool) -> Cells:
+    """The pixels around some points. Unless `tight`, a projected raster within the limit is kept whole."""
+    west, east = _wrapped(raster, crs)
+    south, north = np.sort([raster.y_edges[:-1], raster.y_edges[1:]], axis=0)
+    rows, columns = np.arange(len(south)), np.arange(len(west))
+    if tight or CRS(crs).is_geographic or len(rows) * len(columns) > MOST_CELLS:
+        margin = 0.15 if tight else SURROUNDING_DEGREES
+        corners = [
+            project(lon + dx, np.clip(lat + dy, -90, 90), LON_LAT, crs)
+            for dx in (-margin, margin)
+            for dy in (-margin, margin)
+        ]
+        x, y = np.hstack(corners)
+        rows, columns = rows[(north > y.min()) & (south < y.max())], columns[(east > x.min()) & (west < x.max())]
+    check_cell_count(len(rows) * len(columns))
+    shapes = shapely.box(west[None, columns], south[rows, None], east[None, columns], north[rows, None]).ravel()
+    sectors = {name: values.ravel() for name, values in raster.read(rows, columns).items()}
+    return Cells(shapes, crs, sectors, notes=[raster.note] if raster.note else [])
+
+
+def cleaned(cells: Cells) -> Cells:
+    """Without cells that have no value or no area."""
+    values = np.array(list(cells.sectors.values()))
+    keep = (np.isfinite(values) & (values > -99) & (values < 1e15) & ~np.isin(values, (9999, 99999))).all(axis=0)
+    keep &= shapely.area(cells.shapes) > 0
+    if not keep.any():
+        raise InputError(
+            "none of its cells near the monitors has a value. Check the value column and the area it covers."
+        )
+    total = values[:, keep].sum(axis=0)
+    if not PLAUSIBLE_MEAN[0] <= total.mean() <= PLAUSIBLE_MEAN[1]:
+        raise InputError(
+            f"its mean is {total.mean():.3g}, which cannot be annual PM2.5. Check that the units are µg/m³."
+        )
+    counts = {"have no value and are left out": (~keep).sum(), "are negative and count as 0": (total < 0).sum()}
+    return replace(
+        cells,
+        shapes=cells.shapes[keep],
+        sectors={name: each[keep] for name, each in cells.sectors.items()},
+        attributes=[sheet.where(keep) for sheet in cells.attributes],
+        notes=cells.notes + [f"{count:,} cells {what}." for what, count in counts.items() if count],
+    )
+
+
+def own_grid(cells: Cells, name: str) -> Grid:
+    shapes = cells.shapes
+    if CRS(cells.crs).is_geographic and (beyond := shapely.bounds(shapes)[:, 0] >= 180).any():
+        shapes[beyond] = shapely.transform(shapes[beyond], lambda xy: xy - [360, 0])
+    grid = Grid.from_shapes(shapes, cells.crs, f"{len(shapes):,} cells from {name}")
+    if len(np.unique(grid.lon + 1j * grid.lat)) < len(grid):
+        raise InputError(
+            "it has several rows for one cell. Keep one layer, the ground's, with one annual mean for each cell."
+        )
+    return grid
+
+
+def averaged_onto(grid: Grid, cells: Cells) -> tuple[Mask, dict[str, Floats]]:
+    """Which of the grid's cells the file covers, and each sector's area-weighted mean in those."""
+    targets = project_shapes(grid.shapes, grid.crs, cells.crs)
+    shared = overlaps(targets, cells.shapes)
+    covered = shared.sum(axis=1) > LEAST_COVER * shapely.area(targets)
+    if not covered.any():
+        raise InputError("it does not overlap the bundled grid. Check its CRS, or give monitors of its own area.")
+    return covered, {name: area_average(shared, values)[covered] for name, values in cells.sectors.items()}

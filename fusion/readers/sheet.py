@@ -1,0 +1,103 @@
+"""A table from a user's file, and finding and parsing its columns."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fusion.arrays import Floats
+from fusion.errors import AmbiguousColumnError, InputError
+from fusion.readers.source import printable
+
+BLANKS = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "–", "—", ".", "nd", "missing")
+GROUPED = r"-?[1-9]\d{{0,2}}(?:{0}\d{{3}})+"
+
+
+def key(name: object) -> str:
+    """A column name without case, spacing or punctuation: "Site Num" and "site_num" are one name."""
+    return re.sub(r"[^a-z0-9]", "", re.sub("[µμ]", "u", str(name).lower()).replace("³", "3"))
+
+
+def choose(candidates: Sequence[str], role: str, option: str) -> str:
+    if len(candidates) > 1:
+        listed = ", ".join(map(printable, candidates[:20]))
+        message = f"it is not clear which of {listed} is {role}. Choose with --{option.replace('_', '-')}."
+        raise AmbiguousColumnError(message, option, tuple(candidates))
+    return candidates[0]
+
+
+def named(wanted: str, names: Iterable[str], what: str = "column") -> str:
+    """The name that a user asked for."""
+    names = list(names)
+    matches = [name for name in names if name == wanted] or [name for name in names if key(name) == key(wanted)]
+    if len(matches) != 1:
+        raise InputError(
+            f"it has no single {what} named {wanted!r:.60}. It has {', '.join(map(printable, names[:30]))}."
+        )
+    return matches[0]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The frame's index is the row number that a user sees in the file. `semicolons` hints at decimal commas."""
+
+    frame: pd.DataFrame
+    semicolons: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.frame.columns)
+
+    def matching(self, keys: Collection[str] | re.Pattern[str]) -> list[str]:
+        fits = keys.fullmatch if isinstance(keys, re.Pattern) else keys.__contains__
+        return [name for name in self.names if fits(key(name))]
+
+    def find(self, *keys: str) -> str | None:
+        """The column with the first of `keys` that is present."""
+        return next((found[0] for each in keys if (found := self.matching([each]))), None)
+
+    def require(self, *keys: str) -> str:
+        if (name := self.find(*keys)) is None:
+            raise InputError(f"it looks like an EPA file but has no column like {keys[0]!r}. Download it again, whole.")
+        return name
+
+    def where(self, rows: "pd.Series | np.ndarray") -> "Sheet":
+        return Sheet(self.frame[rows], self.semicolons)
+
+    def text(self, name: str | None) -> pd.Series:
+        if name is None:
+            return pd.Series("", self.frame.index, dtype="str")
+        return self.frame[name].astype("str").fillna("").str.strip()
+
+    def code(self, name: str, digits: int = 0) -> pd.Series:
+        """An id, the same whether or not a spreadsheet dropped its leading zeros or made it a number."""
+        text = self.text(name).str.replace(r"^(\d+)[.,]0*$", r"\1", regex=True)
+        return text.str.replace(r"^0+(\d+)$", r"\1", regex=True).str.rjust(digits, "0")
+
+    def is_numeric(self, name: str) -> bool:
+        """Mostly numbers, so that a column with a typing slip is still offered, and the slip reported."""
+        sample = Sheet(self.frame[[name]].head(200)).text(name)
+        sample = sample[~sample.str.lower().isin(BLANKS)]
+        return bool(len(sample)) and sample.str.fullmatch(r"[-+−]?[\d.,]+([eE][-+]?\d+)?").mean() > 0.5
+
+    def numbers(self, name: str, counts: bool = False) -> Floats:
+        """NaN where blank. "7,901" is 7.901, as no concentration or coordinate is in the thousands; `counts` may be."""
+        if pd.api.types.is_numeric_dtype(self.frame[name]):
+            return self.frame[name].to_numpy(dtype=float, na_value=np.nan, copy=True)
+        given = self.text(name)
+        text = given.str.replace("−", "-").str.replace("[\u00a0\u202f°']", "", regex=True)
+        if counts and self.semicolons:
+            text = text.where(~text.str.fullmatch(GROUPED.format(r"\.") + r"(,\d+)?"), text.str.replace(".", ""))
+        elif counts:
+            text = text.where(~text.str.fullmatch(GROUPED.format(",") + r"(\.\d+)?"), text.str.replace(",", ""))
+        blank = text.str.lower().isin(BLANKS)
+        text = text.str.replace(",", ".").mask(blank)
+        bad = ~blank & ~text.str.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+        if bad.any():
+            row = bad.idxmax()
+            raise InputError(
+                f"row {row} has {given[row]!r:.40} under {printable(name)}, which is not a number. Correct or blank it."
+            )
+        return text.astype(float).to_numpy(copy=True)
