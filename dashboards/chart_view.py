@@ -12,7 +12,7 @@ from dashboards import markup
 from dashboards.visit import Visit
 from fusion.report.chart import GREY, INK, Chart, Mark
 
-FONT = "system-ui, sans-serif"
+FONT = "Helvetica, Arial, sans-serif"
 
 
 def _data(mark: Mark) -> dict[str, Any]:
@@ -60,20 +60,21 @@ class ChartView:
         )
         if chart.rows:
             plot.y_range = Range1d(len(chart.rows) - 0.5, -0.5)
-            plot.yaxis.update(ticker=list(range(len(chart.rows))), major_label_overrides=dict(enumerate(chart.rows)))
+            plot.yaxis[0].update(ticker=list(range(len(chart.rows))), major_label_overrides=dict(enumerate(chart.rows)))
             plot.ygrid.visible = False
         if chart.from_zero:
             setattr(plot, "x_range" if chart.rows else "y_range", DataRange1d(start=0))
-        plot.axis.update(
-            axis_line_color=GREY,
-            major_tick_line_color=None,
-            minor_tick_line_color=None,
-            major_label_text_font=FONT,
-            major_label_text_color=INK,
-            axis_label_text_font=FONT,
-            axis_label_text_font_style="normal",
-            axis_label_text_font_size="12px",
-        )
+        for axis in plot.axis:
+            axis.update(
+                axis_line_color=GREY,
+                major_tick_line_color=None,
+                minor_tick_line_color=None,
+                major_label_text_font=FONT,
+                major_label_text_color=INK,
+                axis_label_text_font=FONT,
+                axis_label_text_font_style="normal",
+                axis_label_text_font_size="12px",
+            )
         plot.grid.grid_line_color = "#edf0f3"
         for source, mark in zip(self._sources, chart.marks, strict=True):
             self._add(plot, source, mark)

@@ -101,8 +101,8 @@ class Picker(Control):
         self._show(self.layout, options=by_label, value=list(value) if isinstance(value, tuple) else value)
 
 
-def switch(visit: Visit, name: str, classes: str = "pills") -> Picker:
-    picker = Picker(visit, name, pn.widgets.RadioButtonGroup, classes)
+def switch(visit: Visit, name: str, classes: str = "pills", kind: Any = pn.widgets.RadioButtonGroup) -> Picker:
+    picker = Picker(visit, name, kind, classes)
     picker.layout.sizing_mode = None
     return picker
 

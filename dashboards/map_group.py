@@ -92,6 +92,7 @@ class MapGroup:
         if panel is self.panels[0]:
             figure.add_tools(ZoomInTool(factor=0.5), ZoomOutTool(factor=0.5), ResetTool())
             figure.update(toolbar_location="right", toolbar_inner=True)
+            figure.toolbar.stylesheets = [":host { background: none !important; opacity: 1 !important; }"]
             figure.on_change("inner_width", self._resized)
 
     def show(self, layers: Sequence[Layer]) -> None:

@@ -6,10 +6,11 @@ from typing import Any
 
 import cartopy.crs as ccrs
 import geoviews as gv
+import geoviews.plotting.bokeh  # noqa: F401  (registers the Bokeh plots)
 import holoviews as hv
 import numpy as np
 import panel as pn
-from bokeh.models import ColumnDataSource, CustomJS, CustomJSTransform, HoverTool, LinearColorMapper, Range1d
+from bokeh.models import ColumnDataSource, CustomJS, CustomJSTransform, HoverTool, LinearColorMapper, Plot, Range1d
 from bokeh.transform import transform
 
 from dashboards import markup
@@ -34,30 +35,21 @@ class Shared:
 
 
 @lru_cache(maxsize=8)
-def _composition(map_crs: str) -> hv.Overlay:
-    """The layers and their style, with stand-in data. They are in the map's own projection, so none is reprojected."""
+def _glyphs(map_crs: str) -> list[Any]:
+    """The layers, rendered once from stand-in data. Copying them spares each visitor half a second of HoloViews."""
     crs = ccrs.Projection(map_crs)
     crs.bounds = (-2e7, 2e7, -2e7, 2e7)
     line, point = [np.array([[0.0, 0.0], [1.0, 1.0]])], {"x": [0.0], "y": [0.0], "text": [""]}
-    return hv.Overlay(
-        [
-            hv.Image(np.zeros((2, 2))).opts(colorbar=False, backend="bokeh"),
-            gv.Path(line, ["x", "y"], crs=crs).opts(color="white", line_width=1, alpha=0.75, backend="bokeh"),
-            gv.Path(line, ["x", "y"], crs=crs).opts(color=INK, line_width=0.6, alpha=0.5, backend="bokeh"),
-            gv.Points(point, ["x", "y"], [], crs=crs).opts(size=5.5, line_color=INK, line_width=0.7, backend="bokeh"),
-            hv.Labels(point, ["x", "y"], "text").opts(
-                text_font_size=f"{LABEL_PIXELS}px", text_color=INK, backend="bokeh"
-            ),
-        ]
-    ).opts(
-        hv.opts.Overlay(
-            projection=crs, xaxis=None, yaxis=None, toolbar=None, border=0, show_legend=False, backend="bokeh"
-        ),
-        *(
-            options(default_tools=[], projection=crs, backend="bokeh")
-            for options in (hv.opts.Image, hv.opts.Path, hv.opts.Points, hv.opts.Labels)
-        ),
-    )
+    look = {"projection": crs, "default_tools": [], "backend": "bokeh"}
+    layers = [
+        gv.Image(([0, 1], [0, 1], np.zeros((2, 2))), ["x", "y"], crs=crs).opts(colorbar=False, **look),
+        gv.Path(line, ["x", "y"], crs=crs).opts(color="white", line_width=1, alpha=0.75, **look),
+        gv.Path(line, ["x", "y"], crs=crs).opts(color=INK, line_width=0.6, alpha=0.5, **look),
+        gv.Points(point, ["x", "y"], [], crs=crs).opts(line_color=INK, line_width=0.7, **look),
+        gv.Labels(point, ["x", "y"], "text", crs=crs).opts(text_font_size=f"{LABEL_PIXELS}px", text_color=INK, **look),
+    ]
+    rendered = hv.render(hv.Overlay(layers).opts(**look), backend="bokeh")
+    return [renderer.glyph for renderer in rendered.renderers[: len(layers)]]
 
 
 class MapPanel:
@@ -66,58 +58,41 @@ class MapPanel:
         self.values = ColumnDataSource({"value": np.zeros(0, np.float32)}, name="cell values")
         self.dots = ColumnDataSource({name: [] for name in ("x", "y", "value", "name", "reading")}, name="monitors")
         self.colours = LinearColorMapper(palette=["white"], low=0, high=1, nan_color=(0, 0, 0, 0))
-        self.figure = hv.render(_composition(visit.state.dataset.grid.map_crs), backend="bokeh")
-        self._wire(shared)
+        self.figure = self._figure(shared)
         self.title, self.legend = visit.html(), visit.html()
         self.layout = visit.box(
             "map", title or self.title, visit.box("frame", pn.pane.Bokeh(self.figure, margin=0)), self.legend
         )
         self._layer: Layer | None = None
 
-    def _wire(self, shared: Shared) -> None:
-        figure = self.figure
-        self.image, highways, borders, self.monitors, cities = figure.renderers
+    def _figure(self, shared: Shared) -> Plot:
+        figure = Plot(
+            x_range=shared.x_range,
+            y_range=shared.y_range,
+            sizing_mode="stretch_both",
+            title=None,
+            toolbar_location=None,
+            min_border=0,
+            outline_line_color=None,
+            background_fill_color=None,
+            border_fill_color=None,
+            lod_threshold=None,
+        )
         sources = (shared.cells, shared.highways, shared.borders, self.dots, shared.cities)
-        for renderer, source in zip(figure.renderers, sources, strict=True):
-            renderer.update(
-                data_source=source, selection_glyph=None, nonselection_glyph=None, muted_glyph=None, hover_glyph=None
-            )
+        glyphs = _glyphs(self.visit.state.dataset.grid.map_crs)
+        self.image, _, _, self.monitors, cities = (
+            figure.add_glyph(source, glyph.clone()) for source, glyph in zip(sources, glyphs, strict=True)
+        )
         lookup = CustomJSTransform(args={"values": self.values}, v_func=asset("look_up.js"))
         self.values.js_on_change("data", CustomJS(args={"lookup": lookup}, code="lookup.change.emit()"))
         self.image.glyph.update(image=transform("cells", lookup), color_mapper=self.colours)
         self.monitors.glyph.fill_color = transform("value", self.colours)
         cities.glyph.update(
-            text="text",
-            background_fill_color="white",
-            background_fill_alpha=0.7,
-            padding=(2, 0),
-            border_radius=2,
-            y_offset=-8,
+            background_fill_color="white", background_fill_alpha=0.7, padding=(2, 0), border_radius=2, y_offset=-8
         )
-        figure.update(
-            x_range=shared.x_range,
-            y_range=shared.y_range,
-            sizing_mode="stretch_both",
-            title=None,
-            below=[],
-            left=[],
-            center=[],
-            min_border=0,
-            outline_line_color=None,
-            background_fill_color=None,
-            border_fill_color=None,
-            output_backend="canvas",
-            lod_threshold=None,
-            js_property_callbacks={},
-            tools=[
-                HoverTool(
-                    renderers=[self.monitors],
-                    tooltips="@name: <b>@reading{0.00}</b> µg/m³",
-                    attachment="above",
-                    visible=False,
-                )
-            ],
-        )
+        tooltip = "@name: <b>@reading{0.00}</b> µg/m³"
+        figure.add_tools(HoverTool(renderers=[self.monitors], tooltips=tooltip, attachment="above", visible=False))
+        return figure
 
     def show(self, layer: Layer) -> None:
         last, self._layer = self._layer, layer

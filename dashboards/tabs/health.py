@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import panel as pn
-from bokeh.models import ColumnDataSource
+from bokeh.models import ColumnDataSource, Scatter, Text
 
 from dashboards import markup
 from dashboards.chart_view import ChartView
@@ -42,27 +42,31 @@ class HealthTab:
                 for name in ("counterfactual", "standard", "cut", "count", "favour")
             },
             "cut_sectors": SectorScales(visit, "cut_sectors"),
-            "cut_regions": Picker(visit, "cut_regions", pn.widgets.MultiChoice),
+            "cut_regions": switch(visit, "cut_regions", kind=pn.widgets.CheckButtonGroup),
             "areas": Picker(visit, "areas"),
             "dollars": Picker(visit, "dollars"),
         }
-        self.controls["cut_regions"].layout.placeholder = "Everywhere"
         undo = visit.button("Restore the real network", lambda: visit.state.change(added=(), removed=()))
         self.siting_tools = visit.box("toolbar", visit.html(markup.paragraph(SITING_HELP, "note")), undo)
         self.map, self.chart = MapGroup(visit, [None], self._clicked), ChartView(visit, height=220)
         self.marks = ColumnDataSource({name: [] for name in ("x", "y", "marker", "colour", "size", "text")})
         figure = self.map.panels[0].figure
-        figure.scatter(
-            "x", "y", marker="marker", size="size", fill_color="colour", line_color="white", source=self.marks
+        figure.add_glyph(
+            self.marks, Scatter(x="x", y="y", marker="marker", size="size", fill_color="colour", line_color="white")
         )
-        figure.text("x", "y", "text", anchor="center", text_color="white", text_font_size="10px", source=self.marks)
+        figure.add_glyph(
+            self.marks, Text(x="x", y="y", text="text", anchor="center", text_color="white", text_font_size="10px")
+        )
         self.body = visit.box(
             "map-and-tables",
             self.map.layout,
             visit.box("panel stack tall", self.siting_tools, self.tables, self.chart.layout),
         )
-        toolbar = visit.box("fields", *(control.layout for control in self.controls.values()))
-        self.layout = visit.box("stack", self.question.layout, self.sentence, toolbar, self.body)
+        toolbar = visit.box(
+            "fields", *(control.layout for name, control in self.controls.items() if name != "cut_regions")
+        )
+        self.where = visit.box("toolbar", visit.html(markup.heading("Only in")), self.controls["cut_regions"].layout)
+        self.layout = visit.box("stack", self.question.layout, self.sentence, toolbar, self.where, self.body)
 
     def refresh(self) -> None:
         state = self.visit.state
@@ -100,7 +104,7 @@ class HealthTab:
         for name, control in self.controls.items():
             control.layout.visible = name in shown
             control.refresh(*([choices[name]] if name in choices else []))
-        self.siting_tools.visible = question == "siting"
+        self.siting_tools.visible, self.where.visible = question == "siting", question == "clean-up"
 
     def _mark_sites(self, answer: Answer | None) -> None:
         rows = []

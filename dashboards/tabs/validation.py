@@ -14,7 +14,7 @@ class ValidationTab:
     def __init__(self, visit: Visit) -> None:
         self.visit = visit
         self.headline, self.scores, self.bias, self.study = (visit.html() for _ in range(4))
-        self.variogram, self.scatter = ChartView(visit, height=325), ChartView(visit, height=325)
+        self.variogram, self.scatter = ChartView(visit, height=375), ChartView(visit, height=375)
         self.residuals = MapGroup(visit, [None])
         self.layout = visit.box(
             "stack",

@@ -73,7 +73,8 @@ class MapAxes:
         taken = [self._scale_bar()]
         if with_insets and self.dataset.basemap and self.inches >= NARROWEST_FOR_INSETS:
             for (name, where), place in zip(self.dataset.basemap.insets.items(), INSET_PLACES, strict=False):
-                taken.append(self._inset(layer, name, Viewport.at(self.dataset, *where, aspect=1), place))
+                enlarged = Viewport.at(self.dataset, *where, aspect=1)
+                taken += [self._inset(layer, name, enlarged, place), enlarged.bounds]
         self._cities(round(self.inches * (2 if with_insets else 4) * 8 / self.points), taken)
 
     def _surface(self, layer: Layer) -> None:
@@ -90,6 +91,9 @@ class MapAxes:
         shown = self.view.holds(xy)
         fill = "none" if layer.dots is None else colours.to_rgba(layer.dots[shown])
         across = weight * (2.4 if layer.dots is None else 6 if np.isnan(layer.values).all() else 4)
+        axes.scatter(
+            *xy[shown].T, s=across**2, facecolors="none", edgecolors="white", linewidths=1.2 * weight, zorder=3
+        )
         axes.scatter(*xy[shown].T, s=across**2, facecolors=fill, edgecolors=INK, linewidths=0.45 * weight, zorder=3)
         for rank, (x, y) in enumerate(
             self.dataset.grid.on_map(self.dataset.grid.lon[layer.ranked], self.dataset.grid.lat[layer.ranked]), 1

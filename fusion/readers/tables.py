@@ -116,7 +116,9 @@ def _read_text(source: Source, keep: Keep) -> Sheet:
         pacsv.ReadOptions(
             use_threads=False, block_size=BLOCK_BYTES, skip_rows=start, column_names=[*map(str, range(len(names)))]
         ),
-        pacsv.ParseOptions(delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside),
+        pacsv.ParseOptions(
+            delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
+        ),
         pacsv.ConvertOptions(column_types=wanted, include_columns=list(wanted)),
     )
     numbers = pd.RangeIndex(start + 1, start + 1 + len(table) + len(ragged)).difference(list(ragged))

@@ -11,24 +11,24 @@ from fusion.result import Result
 
 # Each measure as published for the anchored and the raw ISRM: 2023, CV 10%, nugget 0.
 PUBLISHED = {
-    "Variogram nugget, sill, range (km)": ("0, 7.91, 149.2", "0, 7.91, 149.2"),
-    "Held-out RMSE: model, kriged, fused": ("2.036, 2.073, 1.946", "34.8, 2.07, 4.4"),
-    "R²: model, kriged, fused": ("0.427, 0.406, 0.477", MISSING),
-    "Mean SD: model, kriged, fused": ("0.805, 1.619, 0.678", MISSING),
-    "Variance reduction: mean, largest": ("24.8%, 98.1%", MISSING),
-    "Contribution: monitors, model": ("15.7%, 58.1%", "70%, 38% (as variance)"),
+    "Variogram nugget / sill / range (km)": ("0 / 7.91 / 149.2", "0 / 7.91 / 149.2"),
+    "Held-out RMSE: model / kriged / fused": ("2.036 / 2.073 / 1.946", "34.8 / 2.07 / 4.4"),
+    "R²: model / kriged / fused": ("0.427 / 0.406 / 0.477", MISSING),
+    "Mean SD: model / kriged / fused": ("0.805 / 1.619 / 0.678", MISSING),
+    "Variance reduction: mean / largest": ("24.8% / 98.1%", MISSING),
+    "Contribution: monitors / model": ("15.7% / 58.1%", "70% / 38% (as variance)"),
     "95% intervals that held": ("not given", "not given"),
-    "Deaths: model, kriged, fused": ("1,826, –, 1,814", "6,681, 1,824, 2,146"),
+    "Deaths: model / kriged / fused": ("1,826 / – / 1,814", "6,681 / 1,824 / 2,146"),
 }
 
 
 def _ours(result: Result) -> list[str]:
     def listed(form: str, *values: float) -> str:
-        return ", ".join(number(value, form) for value in values) or MISSING
+        return " / ".join(number(value, form) for value in values) or MISSING
 
     scores, variogram, reduction = result.validation.values(), result.variogram, result["variance_reduction"]
     return [
-        f"{result.sliders.nugget:.2g}, {variogram.sill:.2f}, {variogram.range_km:.1f}",
+        f"{result.sliders.nugget:.2g} / {variogram.sill:.2f} / {variogram.range_km:.1f}",
         listed(".3f", *(each.rmse for each in scores)),
         listed(".3f", *(each.r2 for each in scores)),
         listed(".3f", *(result[f"{name}_sd"].mean() for name in result.validation)),
