@@ -1,7 +1,13 @@
-// Each pixel holds the index of its cell. An index with no cell reads as undefined, which is stored as NaN.
-const value = values.data.value
-return xs.map((cells) => {
-  const image = new value.constructor(cells.length, cells.shape)
-  for (let i = 0; i < cells.length; i++) image[i] = value[cells[i]]
+// Colour each cell once, then give each pixel its cell's colour. An index past the last cell is left clear.
+const colour = colours.rgba_mapper.v_compute(values.data.value)
+const packed = new Uint32Array(colour.buffer, colour.byteOffset, values.data.value.length)
+// Bokeh compiles this script anew on every call, so the hot loop is kept where the browser can optimise it.
+window.look_up_cells ??= (cells, packed, image) => {
+  for (let i = 0; i < cells.length; i++) image[i] = cells[i] >>> 0 < packed.length ? packed[cells[i]] : 0
   return image
+}
+const {Uint32NDArray} = Bokeh.require("core/util/ndarray")
+return xs.map((cells) => {
+  const pixels = look_up_cells(new Uint32Array(cells), packed, new Uint32Array(cells.length))
+  return new Uint32NDArray(pixels.buffer, cells.shape)
 })

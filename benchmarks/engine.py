@@ -29,20 +29,48 @@ def main() -> None:
         peer.leave_one_out(dataset.monitors[year], start.variogram, nugget)
 
     theirs = median_seconds(lambda repeat: with_pykrige(2023, 0.1 + repeat), 7)
-    report("New nugget, full result", median_seconds(lambda n: full_result(dataset, fusion.Settings(nugget=0.01 + n / 50)), 200), theirs)
-    report("New CV, full result", median_seconds(lambda n: full_result(dataset, fusion.Settings(cv=0.2 + n / 500)), 200), theirs)
+    report(
+        "New nugget, full result",
+        median_seconds(lambda n: full_result(dataset, fusion.Settings(nugget=0.01 + n / 50)), 200),
+        theirs,
+    )
+    report(
+        "New CV, full result",
+        median_seconds(lambda n: full_result(dataset, fusion.Settings(cv=0.2 + n / 500)), 200),
+        theirs,
+    )
     years = range(2014, 2023)
     theirs = median_seconds(lambda repeat: with_pykrige(years[repeat], 0), len(years))
-    report("New year, full result", median_seconds(lambda n: full_result(dataset, fusion.Settings(year=years[n])), len(years)), theirs)
+    report(
+        "New year, full result",
+        median_seconds(lambda n: full_result(dataset, fusion.Settings(year=years[n])), len(years)),
+        theirs,
+    )
     for method in ("regression-kriging", "evna"):
-        report(f"First use of {method}", median_seconds(lambda n, method=method: fusion.fuse(replace(dataset), fusion.Settings(method=method)), 3))  # type: ignore[misc]
+        report(
+            f"First use of {method}",
+            median_seconds(lambda n, method=method: fusion.fuse(replace(dataset), fusion.Settings(method=method)), 3),
+        )  # type: ignore[misc]
 
     program = Path(sys.executable).with_name("pm25-fusion")
     with tempfile.TemporaryDirectory() as cache:
-        for command, repeats in (("run", 7), ("sweep", 3), ("site", 3), ("health", 3), ("compare", 1), ("kernels --scheme folds", 1), ("kernels --scheme folds --json", 3)):
+        for command, repeats in (
+            ("run", 7),
+            ("sweep", 3),
+            ("site", 3),
+            ("health", 3),
+            ("compare", 1),
+            ("kernels --scheme folds", 1),
+            ("kernels --scheme folds --json", 3),
+        ):
 
             def run(repeat: int, command: str = command) -> None:
-                subprocess.run([program, *command.split()], check=True, capture_output=True, env=os.environ | {"XDG_CACHE_HOME": cache})
+                subprocess.run(
+                    [program, *command.split()],
+                    check=True,
+                    capture_output=True,
+                    env=os.environ | {"XDG_CACHE_HOME": cache},
+                )
 
             report(f"pm25-fusion {command}".replace(" --json", ", again"), median_seconds(run, repeats))
 

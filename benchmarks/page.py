@@ -36,12 +36,17 @@ def timed(page: Page, act: Callable[[], None], quiet_ms: int, needs_image: bool 
     """From the input event to the last drawing that it causes."""
     page.evaluate("Object.assign(watched, {images: 0, bytes: 0, drawn: 0})")
     act()
-    page.wait_for_function(f"watched.images >= {int(needs_image)} && watched.drawn && performance.now() - watched.drawn > {quiet_ms}", polling=100)
+    page.wait_for_function(
+        f"watched.images >= {int(needs_image)} && watched.drawn && performance.now() - watched.drawn > {quiet_ms}",
+        polling=100,
+    )
     watched = page.evaluate("watched")
     return Move((watched["drawn"] - watched["input"]) / 1000, watched["bytes"] / 1000)
 
 
-def slider_moves(page: Page, quiet_ms: int, repeats: int, needs_image: bool = True, names: Iterable[str] = KEYS) -> dict[str, Move]:
+def slider_moves(
+    page: Page, quiet_ms: int, repeats: int, needs_image: bool = True, names: Iterable[str] = KEYS
+) -> dict[str, Move]:
     medians = {}
     for name in names:
         key = KEYS[name]
@@ -76,22 +81,32 @@ def zoom_seconds(page: Page) -> float:
     return statistics.median(steps)
 
 
+def peer_times(browser: Browser, arguments: list[str]) -> tuple[float, dict[str, Move]]:
+    began = time.perf_counter()
+    with serve("benchmarks/usual_app.py", arguments) as server:
+        page, drawn = visit(browser, server.url)
+        page.wait_for_timeout(4000)
+        moves = slider_moves(page, 1200, 5)
+        page.context.close()
+    return drawn - began, moves
+
+
 def main() -> None:
     with chromium() as browser:
-        began = time.perf_counter()
-        with serve("benchmarks/usual_app.py") as server:
-            page, drawn = visit(browser, server.url)
-            their_start = drawn - began
-            page.wait_for_timeout(4000)
-            theirs = slider_moves(page, 1200, 5)
-            page.context.close()
+        their_start, theirs = peer_times(browser, [])
+        _, tuned = peer_times(browser, ["--args", "tuned"])
         began = time.perf_counter()
         with serve() as server:
             page, drawn = visit(browser, server.url)
             report("Server start to maps drawn", drawn - began, their_start)
             page.wait_for_timeout(1000 * COMPILE_SECONDS)
             for name, move in slider_moves(page, 200, 15).items():
-                report(f"{name} key press to maps and tables", move.seconds, theirs[name].seconds, f"{move.kilobytes:.0f} KB, peer {theirs[name].kilobytes:.0f} KB")
+                report(
+                    f"{name} key press to maps and tables",
+                    move.seconds,
+                    theirs[name].seconds,
+                    f"{move.kilobytes:.0f} KB, peer {theirs[name].kilobytes:.0f} KB; {tuned[name].seconds / move.seconds:.1f}× the tuned peer",
+                )
             for place, name in enumerate(KEYS):
                 rate, lag = drag(page, place)
                 report(f"End of a {name} drag to its last drawing", lag, more=f"{rate:.0f} updates a second")
@@ -107,7 +122,13 @@ def main() -> None:
                 visits.append(drawn - began)
                 page.context.close()
             report("A further visitor's maps drawn", statistics.median(visits))
-            for query in ("tab=compare", "tab=validation", "tab=health", "tab=health&question=equity", "tab=health&question=siting"):
+            for query in (
+                "tab=compare",
+                "tab=validation",
+                "tab=health",
+                "tab=health&question=equity",
+                "tab=health&question=siting",
+            ):
                 page, _ = visit(browser, f"{server.url}?{query}", maps=1)
                 page.wait_for_timeout(1000)
                 # Siting shows nothing that CV or rescale moves.

@@ -13,7 +13,13 @@ def krige(monitors: Monitors, variogram: Variogram, nugget: float, lon: Floats, 
     """The mean, and the variance of a reading, which includes the nugget."""
     parameters = {"psill": variogram.sill, "range": np.degrees(variogram.range_km / EARTH_RADIUS_KM), "nugget": nugget}
     model = OrdinaryKriging(
-        monitors.lon, monitors.lat, monitors.observed, "exponential", parameters, coordinates_type="geographic", exact_values=False
+        monitors.lon,
+        monitors.lat,
+        monitors.observed,
+        "exponential",
+        parameters,
+        coordinates_type="geographic",
+        exact_values=False,
     )
     mean, variance = model.execute("points", lon, lat)
     return np.asarray(mean), np.asarray(variance)

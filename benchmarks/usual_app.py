@@ -1,8 +1,10 @@
 """The peer for the page: four `rasterize(gv.Polygons)` DynamicMaps over PyKrige, with two HTML tables.
 
-It is built with fair care: kriging is cached per nugget, and the cells are projected once.
+Kriging is cached per nugget, and the cells are projected once. They are a GeoDataFrame, as is usual with GeoViews;
+with `--args tuned` they are converted once to spatialpandas, which spares Datashader that work on every move.
 """
 
+import sys
 from functools import lru_cache
 from typing import Any
 
@@ -22,7 +24,9 @@ from benchmarks import peer
 gv.extension("bokeh")
 start = fusion.fuse(fusion.load())
 grid, monitors = start.dataset.grid, start.network
-cells = spatialpandas.GeoDataFrame(gpd.GeoDataFrame(geometry=grid.shapes, crs=grid.crs).to_crs(3857))
+cells = gpd.GeoDataFrame(geometry=grid.shapes, crs=grid.crs).to_crs(3857)
+if "tuned" in sys.argv:
+    cells = spatialpandas.GeoDataFrame(cells)
 table = start.surfaces[["region", "population"]].to_dataframe()[["region", "population"]]
 sliders = [
     pn.widgets.FloatSlider(label="CV", start=0.01, end=1, step=0.01, value=0.1),

@@ -6,7 +6,7 @@ from typing import Any
 
 import cartopy.crs as ccrs
 import geoviews as gv
-import geoviews.plotting.bokeh  # noqa: F401  (registers the Bokeh plots)
+import geoviews.plotting.bokeh
 import holoviews as hv
 import numpy as np
 import panel as pn
@@ -42,7 +42,7 @@ def _glyphs(map_crs: str) -> list[Any]:
     line, point = [np.array([[0.0, 0.0], [1.0, 1.0]])], {"x": [0.0], "y": [0.0], "text": [""]}
     look = {"projection": crs, "default_tools": [], "backend": "bokeh"}
     layers = [
-        gv.Image(([0, 1], [0, 1], np.zeros((2, 2))), ["x", "y"], crs=crs).opts(colorbar=False, **look),
+        gv.RGB(([0, 1], [0, 1], np.zeros((2, 2, 3))), ["x", "y"], crs=crs).opts(**look),
         gv.Path(line, ["x", "y"], crs=crs).opts(color="white", line_width=1, alpha=0.75, **look),
         gv.Path(line, ["x", "y"], crs=crs).opts(color=INK, line_width=0.6, alpha=0.5, **look),
         gv.Points(point, ["x", "y"], [], crs=crs).opts(line_color=INK, line_width=0.7, **look),
@@ -77,15 +77,19 @@ class MapPanel:
             background_fill_color=None,
             border_fill_color=None,
             lod_threshold=None,
+            # How long the wheel must rest before the new view is reported.
+            lod_timeout=30,
         )
         sources = (shared.cells, shared.highways, shared.borders, self.dots, shared.cities)
         glyphs = _glyphs(self.visit.state.dataset.grid.map_crs)
         self.image, _, _, self.monitors, cities = (
             figure.add_glyph(source, glyph.clone()) for source, glyph in zip(sources, glyphs, strict=True)
         )
-        lookup = CustomJSTransform(args={"values": self.values}, v_func=asset("look_up.js"))
-        self.values.js_on_change("data", CustomJS(args={"lookup": lookup}, code="lookup.change.emit()"))
-        self.image.glyph.update(image=transform("cells", lookup), color_mapper=self.colours)
+        lookup = CustomJSTransform(args={"values": self.values, "colours": self.colours}, v_func=asset("look_up.js"))
+        repaint = CustomJS(args={"lookup": lookup}, code="lookup.change.emit()")
+        self.values.js_on_change("data", repaint)
+        self.colours.js_on_change("change", repaint)
+        self.image.glyph.image = transform("cells", lookup)
         self.monitors.glyph.fill_color = transform("value", self.colours)
         cities.glyph.update(
             background_fill_color="white", background_fill_alpha=0.7, padding=(2, 0), border_radius=2, y_offset=-8

@@ -4,22 +4,21 @@ import heapq
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from fusion.areas import population, require_people
 from fusion.arrays import Floats, Ints
 from fusion.cache import per_dataset
 from fusion.dataset import Dataset
 
-CLUSTERS = 1_000
+CLUSTERS = 750
 
 
 @dataclass(frozen=True, eq=False)
 class Clusters:
-    """`centre` is the member cell nearest each cluster's people. `members` is cells by clusters, holding 1."""
+    """`centre` is the member cell nearest each cluster's people. A cell where nobody lives is put in cluster 0."""
 
     centre: Ints
-    members: csr_array
+    of_cell: Ints
 
 
 @per_dataset(1)
@@ -41,6 +40,7 @@ def population_clusters(dataset: Dataset) -> Clusters:
         heapq.heappush(queue, entry(cells[~lower]))
     groups = [cells for _, _, cells, _ in queue]
     centres = [cells[(xyz[cells] @ (people[cells] @ xyz[cells])).argmax()] for cells in groups]
-    cluster = np.repeat(np.arange(len(groups)), [len(cells) for cells in groups])
-    members = csr_array((np.ones(len(cluster)), (np.concatenate(groups), cluster)), shape=(len(people), len(groups)))
-    return Clusters(np.array(centres), members)
+    of_cell = np.zeros(len(people), dtype=int)
+    for cluster, cells in enumerate(groups):
+        of_cell[cells] = cluster
+    return Clusters(np.array(centres), of_cell)

@@ -4,6 +4,7 @@ With the monitors' covariance written as U·diag(λ)·Uᵀ, a nugget only shifts
 matrix-vector products alone. The solver knows nothing of distance: a caller brings covariances and drift.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -54,13 +55,15 @@ class Solution:
     coefficients: Floats
     dual: Floats
 
-    def predict(self, projected: Floats, drift: Floats | float, variance: Floats | float) -> Gaussian:
-        """The error-free field at targets with the given drift and unconditional variance."""
-        products = projected @ self._dual_and_drift
-        unmet = drift - products[:, 1:]
-        mean = products[:, 0] + np.broadcast_to(drift, unmet.shape) @ self.coefficients
-        left = variance - np.square(projected) @ self.precision + (unmet @ self.drift_covariance * unmet).sum(axis=1)
-        return Gaussian(mean, np.maximum(left, 0))
+    def predict(self, projected: Iterable[Floats], drift: Floats | float, variance: Floats | float) -> Gaussian:
+        """The error-free field at targets, given in blocks, with their drift and unconditional variance."""
+        # Products with one vector at a time beat one with a narrow matrix, while the block stays in cache.
+        vectors = [self.dual, *np.ascontiguousarray(self.weighted_drift.T)]
+        parts = [[*(block @ vector for vector in vectors), np.square(block) @ self.precision] for block in projected]
+        residual, *met, explained = (np.concatenate(each) for each in zip(*parts, strict=True))
+        unmet = np.transpose(drift) - np.array(met)
+        left = variance - explained + np.einsum("ik,ij,jk->k", unmet, self.drift_covariance, unmet)
+        return Gaussian(residual + np.dot(drift, self.coefficients), np.maximum(left, 0))
 
     def error_covariance(self, projected: Floats, drift: Floats | float, covariance: Floats) -> Floats:
         """Between the prediction errors at targets whose unconditional covariance is given."""
@@ -84,10 +87,6 @@ class Solution:
         scale = np.maximum(squares, 1e-12) / freedom
         log_determinant = -np.log(self.precision).sum() - np.linalg.slogdet(self.drift_covariance)[1]
         return -(log_determinant + np.append(np.log(precision), 0) + freedom * np.log(scale)) / 2, scale
-
-    @cached_property
-    def _dual_and_drift(self) -> Floats:
-        return np.column_stack([self.dual, self.weighted_drift])
 
     @cached_property
     def _held_out(self) -> tuple[Floats, Floats]:

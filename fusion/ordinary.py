@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from fusion.arrays import Floats
-from fusion.blocks import blocks, joined
+from fusion.blocks import blocks
 from fusion.gaussian import Gaussian
 from fusion.kriging import System
 from fusion.progress import tracked
@@ -26,8 +26,7 @@ class OrdinaryKriging:
             yield self.system.project(self.variogram.covariance(targets[rows], self.xyz))
 
     def predict_projected(self, projected: Iterable[Floats], nugget: float) -> Gaussian:
-        solution = self.system.solve(nugget)
-        return joined(solution.predict(block, 1.0, self.variogram.sill) for block in projected).nonnegative()
+        return self.system.solve(nugget).predict(projected, 1.0, self.variogram.sill).nonnegative()
 
     def predict(self, targets: Floats, nugget: float) -> Gaussian:
         return self.predict_projected(self.project(targets), nugget)

@@ -13,6 +13,7 @@ from fusion.engine import fuse, hold_out
 from fusion.health.deaths import attributable_deaths, has_deaths
 from fusion.scores import score
 from fusion.settings import DECLARATIONS, DEFAULTS, Settings
+from fusion.threads import one_thread
 
 SWEPT = {
     "cv": (0.01, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.6, 0.7, 0.85, 1.0),
@@ -71,5 +72,6 @@ def _best_supported(dataset: Dataset, settings: Settings) -> tuple[float, float]
 
     bounds = [(DECLARATIONS[name].low, DECLARATIONS[name].high) for name in ("cv", "nugget")]
     start = min(product(SWEPT["cv"][1::2], SWEPT["nugget"][1::2]), key=loss)
-    cv, nugget = minimize(loss, start, method="L-BFGS-B", bounds=bounds).x
+    with one_thread():
+        cv, nugget = minimize(loss, start, method="L-BFGS-B", bounds=bounds).x
     return round(float(cv), 2), round(float(nugget), 2)

@@ -101,7 +101,11 @@ class Settings:
     favour: float = _setting(
         1.0,
         Number(
-            "Favour disadvantaged", "How many times siting counts each resident of a disadvantaged community.", 1, 10, 0.5
+            "Favour disadvantaged",
+            "How many times siting counts each resident of a disadvantaged community.",
+            1,
+            10,
+            0.5,
         ),
     )
     added: tuple[tuple[float, float], ...] = _setting(

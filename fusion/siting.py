@@ -98,5 +98,5 @@ def _planned_sd(dataset: Dataset, settings: Settings) -> Floats:
 def _rank(dataset: Dataset, settings: Settings, favour: float, count: int) -> Ranking:
     clusters, nugget = population_clusters(dataset), settings.nugget or 0
     covariance = _planned_network(dataset, settings).error_covariance(dataset.grid.xyz[clusters.centre], nugget)
-    ranking = greedy(covariance, siting_weights(dataset, favour) @ clusters.members, nugget, count)
+    ranking = greedy(covariance, np.bincount(clusters.of_cell, siting_weights(dataset, favour)), nugget, count)
     return Ranking(clusters.centre[ranking.cells], ranking.gain)

@@ -10,6 +10,7 @@ from fusion.arrays import Floats, Ints, ReadOnlyArrays
 from fusion.distance import distances_km
 from fusion.errors import InputError
 from fusion.monitors import Monitors
+from fusion.threads import one_thread
 
 LAG_BINS = 20
 # Journel and Huijbregts' rule of thumb asks for 30 pairs a bin, which takes about this many monitors.
@@ -88,11 +89,11 @@ def fit(bins: Bins) -> Variogram:
         )
 
     bounds = [(0, None), (1e-3, None), (0.01, 4)]
-    tries = [
-        minimize(
-            loss, [0.05, 1, start], jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-14, "gtol": 1e-9}
-        )
-        for start in (0.1, 0.4, 1.5)
-    ]
+    precise = {"ftol": 1e-14, "gtol": 1e-9}
+    with one_thread():
+        tries = [
+            minimize(loss, [0.05, 1, start], jac=True, method="L-BFGS-B", bounds=bounds, options=precise)
+            for start in (0.1, 0.4, 1.5)
+        ]
     nugget, sill, length = min(tries, key=lambda attempt: attempt.fun).x
     return Variogram(float(nugget * height), float(sill * height), float(length * reach), bins)

@@ -1,8 +1,10 @@
 """Deaths with 95% intervals that hold both the coefficient's error and the map's."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from cachetools import cached
 from scipy.sparse import csr_array
 from scipy.special import ndtr
 
@@ -51,12 +53,16 @@ def deaths_from(result: Result, response: Response, baseline: csr_array, excess:
     )
 
 
-def burden(result: Result, response: Response | None = None, baseline: csr_array | None = None) -> Deaths:
-    """Under the posterior. By default, with the chosen function for each area and then the total."""
+@cached(WeakKeyDictionary(), key=lambda result: result)
+def burden(result: Result) -> Deaths:
+    """Under the posterior and the chosen function, for each area and then the total."""
+    response = RESPONSES[result.settings.response]
+    return burden_among(result, response, baseline_deaths(result.dataset, result.settings.areas, response.lowest_age))
+
+
+def burden_among(result: Result, response: Response, baseline: csr_array) -> Deaths:
+    """For each row of `baseline`, which holds a group's baseline deaths in each cell."""
     settings = result.settings
-    response = response or RESPONSES[settings.response]
-    if baseline is None:
-        baseline = baseline_deaths(result.dataset, settings.areas, response.lowest_age)
     above = result["posterior"] - settings.counterfactual
     # Error matters only as far as a cell may be above the counterfactual.
     slope = ndtr(above / np.maximum(result["calibrated_sd"], 1e-12)) if settings.counterfactual else np.ones(len(above))

@@ -27,7 +27,7 @@ def _error_structure(dataset: Dataset, year: int | None, field: Field) -> tuple[
     clusters = population_clusters(dataset)
     fit = cast(RegressionKriging, fitted_method(dataset, "regression-kriging", year, field))
     shared = fit.shared_correlation(cell_places(dataset, field).take(clusters.centre))
-    return shared.astype(np.float32), clusters.members @ (1 - shared.diagonal())
+    return shared.astype(np.float32), 1 - shared.diagonal()[clusters.of_cell]
 
 
 def map_error_sd(result: Result, weights: csr_array, slope: Floats | float = 1.0) -> Floats:
@@ -35,9 +35,12 @@ def map_error_sd(result: Result, weights: csr_array, slope: Floats | float = 1.0
     dataset, settings, scores = result.dataset, result.settings, result.validation["posterior"]
     shared, local_share = _error_structure(dataset, settings.year, field_of(settings))
     error = slope * result["calibrated_sd"]
-    exposed = csr_array((weights.data * error[weights.indices], weights.indices, weights.indptr), weights.shape)
-    by_cluster = (exposed @ population_clusters(dataset).members).toarray().astype(np.float32)
-    scattered = (by_cluster @ shared * by_cluster).sum(axis=1) + exposed.power(2) @ local_share
+    exposed = weights.data * error[weights.indices]
+    rows = np.repeat(np.arange(weights.shape[0]), np.diff(weights.indptr))
+    place = rows * len(shared) + population_clusters(dataset).of_cell[weights.indices]
+    by_cluster = np.bincount(place, exposed, weights.shape[0] * len(shared)).reshape(-1, len(shared)).astype(np.float32)
+    local = np.bincount(rows, exposed**2 * local_share[weights.indices], weights.shape[0])
+    scattered = (by_cluster @ shared * by_cluster).sum(axis=1) + local
     # The mean of n errors is not 0 even without a bias, so only the excess over 1/n counts.
     bias_share = max((scores.bias / max(scores.rmse, 1e-12)) ** 2 - 1 / len(result.network), 0)
     return np.sqrt(bias_share * by_cluster.sum(axis=1) ** 2 + (1 - bias_share) * np.maximum(scattered, 0))

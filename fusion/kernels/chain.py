@@ -14,6 +14,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import ConstantKernel, Matern, WhiteKernel
 
 from fusion.arrays import Floats
+from fusion.threads import one_thread
 
 RESTARTS = 6
 START_KM, BOUNDS_KM = 100.0, (5.0, 3000.0)
@@ -72,7 +73,7 @@ class Chain:
         matern = form(START_KM if self.kernel == "baseline" else [START_KM, START_KM], BOUNDS_KM, nu=1.5)
         kernel = ConstantKernel(1.0, (1e-2, 1e2)) * matern + WhiteKernel(0.1, (1e-4, 1e1))
         process = GaussianProcessRegressor(kernel, n_restarts_optimizer=RESTARTS, normalize_y=True, random_state=seed)
-        with warnings.catch_warnings(), config_context(assume_finite=True):
+        with warnings.catch_warnings(), config_context(assume_finite=True), one_thread():
             # An optimum on a bound is an answer here: it says that an axis does not matter.
             warnings.simplefilter("ignore", ConvergenceWarning)
             return process.fit(inputs, residual)

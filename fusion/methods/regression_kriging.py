@@ -6,6 +6,7 @@
 shrunk towards 0. The constants were chosen on 2014 to 2022; docs/methods.md lists what else was tried.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,8 +52,9 @@ class Terms:
         self.drift = np.column_stack([np.ones(len(places)), log_model]) / self.spread[:, None]
         self.shrunk = np.sqrt(COVARIATE_VARIANCE) * places.covariates / self.spread[:, None]
 
-    def covariance(self, other: "Terms", range_km: float) -> Floats:
-        return np.exp(-3 / range_km * _separation_km(self.places, other.places)) + self.shrunk @ other.shrunk.T
+    def covariances(self, other: "Terms", ranges_km: Iterable[float]) -> Iterator[Floats]:
+        separation, of_covariates = _separation_km(self.places, other.places), self.shrunk @ other.shrunk.T
+        return (np.exp(-3 / range_km * separation) + of_covariates for range_km in ranges_km)
 
     def concentration(self, scaled: Gaussian) -> Gaussian:
         """The mean and variance of the lognormal."""
@@ -80,8 +82,8 @@ class RegressionKriging:
         values = np.log(np.maximum(training.monitors.observed, SMALLEST_READING)) / terms.spread
         best = np.full(len(values) + 1, -np.inf)
         mean, variance = np.empty(len(values)), np.empty(len(values))
-        for range_km in ranges_km:
-            system = System(terms.covariance(terms, range_km), terms.drift, values)
+        for range_km, covariance in zip(ranges_km, terms.covariances(terms, ranges_km), strict=True):
+            system = System(covariance, terms.drift, values)
             for local_share in local_shares:
                 solution = system.solve(local_share)
                 likelihood, scale = solution.restricted_likelihood()
@@ -110,15 +112,15 @@ class RegressionKriging:
     def shared_correlation(self, places: Places) -> Floats:
         """The correlation of errors between places. The diagonal is the share of the variance that is not local."""
         terms = Terms(places, self.landscape_known)
-        own = terms.covariance(terms, self.fitted.range_km)
+        (own,) = terms.covariances(terms, [self.fitted.range_km])
         shared = self.fitted.solution.error_covariance(self._project(terms), terms.drift, own)
         sd = np.sqrt(shared.diagonal() + self.fitted.local_share)
         return shared / np.outer(sd, sd)
 
     def _project(self, terms: Terms) -> Floats:
-        return self.fitted.solution.system.project(terms.covariance(self.terms, self.fitted.range_km))
+        return self.fitted.solution.system.project(*terms.covariances(self.terms, [self.fitted.range_km]))
 
     def _predict_block(self, terms: Terms) -> Gaussian:
-        scaled = self.fitted.solution.predict(self._project(terms), terms.drift, 1 + (terms.shrunk**2).sum(axis=1))
+        scaled = self.fitted.solution.predict([self._project(terms)], terms.drift, 1 + (terms.shrunk**2).sum(axis=1))
         variance = (scaled.variance + self.fitted.local_share) * self.fitted.scale
         return terms.concentration(Gaussian(scaled.mean, variance))

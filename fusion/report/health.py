@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from fusion.areas import area_means, area_weights, per
 from fusion.health.deaths import baseline_deaths
 from fusion.health.groups import COMMUNITIES, communities, community_baseline, races
-from fusion.health.intervals import Deaths, burden
+from fusion.health.intervals import Deaths, burden, burden_among
 from fusion.health.map_error import map_error_sd
 from fusion.health.responses import DOLLAR_YEAR, DOLLARS_PER_DEATH, RESPONSES
 from fusion.health.scenario import clean_up, deaths_avoided
@@ -59,7 +59,9 @@ def _total(deaths: Deaths) -> str:
 def _response_table(result: Result) -> tuple[Table, list[Deaths]]:
     known = np.isfinite(result.dataset.people.deaths[0])  # type: ignore[union-attr, index]
     usable = [response for response in RESPONSES.values() if known[share_of_bands(response.lowest_age) > 0].all()]
-    totals = [burden(result, each, baseline_deaths(result.dataset, "region", each.lowest_age)[[-1]]) for each in usable]
+    totals = [
+        burden_among(result, each, baseline_deaths(result.dataset, "region", each.lowest_age)[[-1]]) for each in usable
+    ]
     columns = [
         Column("response", "Function", [response.label for response in usable]),
         Column("ages", "Ages", [f"{response.lowest_age}+" for response in usable]),
@@ -131,7 +133,8 @@ def standard_answer(result: Result) -> Answer:
 def equity_answer(result: Result) -> Answer:
     dataset, fused = result.dataset, result["posterior"]
     status, by_race = communities(dataset), races(dataset)
-    deaths = burden(result, baseline=community_baseline(dataset, RESPONSES[result.settings.response].lowest_age))
+    response = RESPONSES[result.settings.response]
+    deaths = burden_among(result, response, community_baseline(dataset, response.lowest_age))
     exposure, race_exposure = status.mean(fused), by_race.mean(fused)
     margin = Z95 * map_error_sd(result, csr_array(status.shares[[0]] - status.shares[[1]]))[0]
     sentence = (

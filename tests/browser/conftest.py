@@ -1,0 +1,39 @@
+import pytest
+
+from benchmarks.harness import chromium, find_chromium, serve
+from tests.browser.dashboard import Dashboard
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not find_chromium():
+        pytest.skip("Chromium is not on PATH; install it, or set CHROMIUM to a Chrome program")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="package")
+def server_log(tmp_path_factory):
+    return tmp_path_factory.mktemp("server") / "log"
+
+
+@pytest.fixture(scope="package")
+def server(browser, server_log):
+    with server_log.open("wb") as log, serve(log=log) as server:
+        yield server
+
+
+@pytest.fixture
+def visit(browser, server, server_log):
+    """Opens the page as a new visitor. Every test also proves that nothing went wrong or left the host."""
+    opened, logged = [], server_log.stat().st_size
+
+    def open_page(query="", url=server.url, size=(1440, 900)):
+        opened.append(Dashboard(browser, url + query, size))
+        return opened[-1]
+
+    yield open_page
+    for dashboard in opened:
+        dashboard.page.context.close()
+    assert [problem for dashboard in opened for problem in dashboard.problems] == []
+    assert b"Traceback" not in server_log.read_bytes()[logged:], server_log.read_text()[logged:]

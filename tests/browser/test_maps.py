@@ -1,0 +1,162 @@
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import serve
+from fusion import Settings, fuse
+from fusion.export.map_axes import colouring
+from fusion.report.layers import plate_layers
+from fusion.report.tables import mortality_table, regional_table
+
+
+def assert_shows(dashboard, result, fourth="variance_reduction"):
+    layers = plate_layers(result, fourth)
+    for drawn, layer in zip(dashboard.values(), layers, strict=True):
+        np.testing.assert_allclose(drawn, layer.values, rtol=1e-6, atol=1e-6)
+    assert dashboard.table("Fused − model") == regional_table(result).rows()
+    assert dashboard.table("Baseline deaths") == mortality_table(result).rows()
+
+
+def assert_pixels_match(dashboard, result):
+    """The screen itself, at the centres of large cells. Lines and monitors cover a few."""
+    grid, screen = result.dataset.grid, dashboard.screen()
+    cells = np.flatnonzero((np.array([shape.area for shape in grid.shapes]) > 1e8) & (result["kriged_sd"] > 1.5))[::7]
+    for panel, layer in enumerate(plate_layers(result)):
+        x, y = dashboard.pixels_of(grid.on_map(grid.lon[cells], grid.lat[cells]), panel).astype(int).T
+        wanted = colouring(layer.scale).to_rgba(layer.values[cells], bytes=True)[:, :3]
+        assert np.mean(np.abs(screen[y, x].astype(int) - wanted).max(axis=1) <= 2) > 0.6
+
+
+def test_opens_on_the_study_and_fits_the_first_screen(visit, result):
+    dashboard = visit()
+    assert_shows(dashboard, result)
+    assert_pixels_match(dashboard, result)
+    dashboard.shows("not the study's ISRM run or its cells")
+    dashboard.shows("assumed SD 0.67, real error 1.84")
+    assert dashboard.page.evaluate("document.documentElement.scrollHeight") <= 900
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (820, 1100)])
+def test_no_tab_scrolls_sideways(visit, size):
+    dashboard = visit(size=size)
+    for tab in ("Compare", "Validation", "Health", "Data", "Maps"):
+        dashboard.click(tab)
+        assert dashboard.page.evaluate("document.documentElement.scrollWidth") <= size[0]
+
+
+def test_each_slider_redraws_from_the_keyboard_and_from_its_box(visit, dataset):
+    dashboard, settings = visit(), Settings()
+    for slider, key, value in (
+        ("cv", "ArrowRight", 0.11),
+        ("nugget", "ArrowRight", 0.05),
+        ("rescale", "ArrowLeft", 0.99),
+    ):
+        dashboard.handle(slider).press(key)
+        dashboard.settle()
+        settings = settings.with_values({slider: value})
+        assert_shows(dashboard, fuse(dataset, settings))
+    for label, value in (("Model CV (%)", 40), ("Nugget", 2), ("Raw to anchored", 0)):
+        dashboard.type(label, value)
+    result = fuse(dataset, Settings(cv=0.4, nugget=2, rescale=0))
+    assert_shows(dashboard, result)
+    assert_pixels_match(dashboard, result)
+
+
+def test_a_fast_drag_draws_on_the_way_and_ends_on_the_last_value(visit, dataset):
+    dashboard = visit()
+    mouse, box = dashboard.page.mouse, dashboard.handle("cv").bounding_box()
+    mouse.move(box["x"] + 8, box["y"] + 8)
+    mouse.down()
+    mouse.move(box["x"] + 120, box["y"] + 8, steps=40)
+    dashboard.settle()
+    assert dashboard.values()[3].mean() > 0.8
+    mouse.move(box["x"] + 50, box["y"] + 8, steps=40)
+    mouse.up()
+    dashboard.settle()
+    cv = float(dashboard.handle("cv").get_attribute("aria-valuenow")) / 100
+    assert 0.2 < cv < 0.5
+    assert_shows(dashboard, fuse(dataset, Settings(cv=cv)))
+
+
+def test_pickers_and_methods(visit, dataset):
+    dashboard = visit()
+    for label, option in (
+        ("Year", "2019"),
+        ("Model", "InMAP"),
+        ("Means", "By population"),
+        ("Fourth map", "Posterior − prior"),
+    ):
+        dashboard.choose(label, option)
+    settings = Settings(year=2019, prior="inmap", weighting="population")
+    assert_shows(dashboard, fuse(dataset, settings), "shift")
+    dashboard.click("Try regression kriging")
+    dashboard.click("More ▸")
+    dashboard.choose("Tables by", "County")
+    assert_shows(
+        dashboard, fuse(dataset, settings.with_values({"method": "regression-kriging", "areas": "county"})), "shift"
+    )
+    expect(dashboard.field("Nugget")).to_be_disabled()
+    dashboard.click("Back to the study's method")
+    expect(dashboard.field("Model CV (%)")).to_have_value("10")
+
+
+def test_zoom_is_linked_sharpens_and_survives_controls(visit):
+    dashboard = visit()
+    whole = dashboard.ranges()[0]
+    dashboard.page.mouse.move(*dashboard.pixels_of([150_000, -440_000], 1)[0])
+    for _ in range(6):
+        dashboard.page.mouse.wheel(0, -120)
+    dashboard.settle()
+    zoomed = dashboard.ranges()
+    assert zoomed == [zoomed[0]] * 4
+    width = zoomed[0][2] - zoomed[0][0]
+    assert width < (whole[2] - whole[0]) / 3
+    image_width = "Bokeh.documents[0].get_model_by_name('cell image').data.dw[0]"
+    dashboard.page.wait_for_function(f"Math.abs({image_width} - {width}) < 1")
+    assert "Los Angeles" in dashboard.maps("view.model.renderers[4].data_source.data.text")[0]
+    dashboard.handle("nugget").press("ArrowRight")
+    dashboard.choose("Year", "2020")
+    dashboard.click("Raw model")
+    assert dashboard.ranges() == zoomed
+    dashboard.click("Compare")
+    np.testing.assert_allclose(dashboard.ranges()[0], zoomed[0], atol=5)
+
+
+def test_hover_click_and_jump(visit, dataset, result):
+    dashboard = visit()
+    dashboard.click("More ▸")
+    dashboard.type("Jump to", "portola")
+    portola = list(result.network.name).index("Portola")
+    lon, lat = result.network.lon[portola], result.network.lat[portola]
+    dashboard.click_map(dataset, lon, lat)
+    dashboard.shows(f"Portola read {result.network.observed[portola]:.2f}")
+    cell = dataset.grid.locate(np.array([lon - 0.12]), np.array([lat - 0.12]))[0]
+    dashboard.click_map(dataset, dataset.grid.lon[cell], dataset.grid.lat[cell], panel=2)
+    dashboard.shows(f"Calibrated SD: {result['calibrated_sd'][cell]:.2f}")
+    dashboard.page.mouse.move(
+        *dashboard.pixels_of(dataset.grid.on_map(dataset.grid.lon[[cell]], dataset.grid.lat[[cell]]), 1)[0]
+    )
+    dashboard.shows(f"Posterior (fused): {result['posterior'][cell]:.2f} µg/m³")
+
+
+def test_two_visitors_do_not_affect_each_other(visit, dataset, result):
+    first, second = visit(), visit()
+    first.click("CV 25%")
+    second.settle()
+    assert_shows(first, fuse(dataset, Settings(cv=0.25)))
+    assert_shows(second, result)
+
+
+def test_a_lost_server_is_announced_and_a_reload_restores_the_settings(visit, dataset):
+    with serve() as own:
+        dashboard = visit(url=own.url)
+        dashboard.click("Monitor error ±1")
+    dashboard.shows("The connection to the server is lost")
+    with serve(port=own.port):
+        dashboard.page.get_by_role("link", name="Reload").click()
+        dashboard.page.wait_for_selector("body.ready:not(.disconnected)")
+        assert_shows(dashboard, fuse(dataset, Settings(nugget=1)))
+        dashboard.page.goto("about:blank")
+    dashboard.problems = [
+        each for each in dashboard.problems if "connect" not in each.lower() and "websocket" not in each.lower()
+    ]
