@@ -47,10 +47,11 @@ def main() -> None:
         theirs,
     )
     for method in ("regression-kriging", "evna"):
-        report(
-            f"First use of {method}",
-            median_seconds(lambda n, method=method: fusion.fuse(replace(dataset), fusion.Settings(method=method)), 3),
-        )  # type: ignore[misc]
+
+        def first_use(repeat: int, method: str = method) -> None:
+            fusion.fuse(replace(dataset), fusion.Settings(method=method))
+
+        report(f"First use of {method}", median_seconds(first_use, 3))
 
     program = Path(sys.executable).with_name("pm25-fusion")
     with tempfile.TemporaryDirectory() as cache:

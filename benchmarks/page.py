@@ -105,7 +105,8 @@ def main() -> None:
                     f"{name} key press to maps and tables",
                     move.seconds,
                     theirs[name].seconds,
-                    f"{move.kilobytes:.0f} KB, peer {theirs[name].kilobytes:.0f} KB; {tuned[name].seconds / move.seconds:.1f}× the tuned peer",
+                    f"{move.kilobytes:.0f} KB, peer {theirs[name].kilobytes:.0f} KB; "
+                    f"{tuned[name].seconds / move.seconds:.1f}× the tuned peer",
                 )
             for place, name in enumerate(KEYS):
                 rate, lag = drag(page, place)

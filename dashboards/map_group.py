@@ -108,8 +108,8 @@ class MapGroup:
     def _sharpen(self, view: Viewport) -> None:
         """One image is asked for at a time. Until it comes, the browser stretches the last one."""
         if self._pending and self._pending[2].future.done():
-            (*wanted, task), self._pending = self._pending, None
-            self._draw(*wanted, task.future.result())
+            (drawn, pixels, task), self._pending = self._pending, None
+            self._draw(drawn, pixels, task.future.result())
         pixels = self._pixels()
         if self._pending or (view == self._drawn[0] and pixels <= self._drawn[1]):
             return

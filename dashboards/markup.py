@@ -67,7 +67,8 @@ def legend(layer: Layer) -> str:
 def key(chart: Chart) -> str:
     """A chart's legend, kept outside the plot so that it never covers data."""
     items = (
-        f'<span><i class="{mark.kind}{" dashed" * mark.dashed}" style="color:{mark.colour}"></i>{escape(mark.label)}</span>'
+        f'<span><i class="{mark.kind}{" dashed" * mark.dashed}" style="color:{mark.colour}"></i>'
+        f"{escape(mark.label)}</span>"
         for mark in chart.marks
         if mark.label
     )

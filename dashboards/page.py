@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import panel as pn
@@ -66,9 +66,7 @@ class Page:
         self.tabs = Slot(visit, TAB_VIEWS)
         self.dialogs = Slot(visit, {"share": ShareDialog, "export": ExportDialog})
         self.inspector = Slot(visit, {"open": Inspector})
-        actions = [
-            visit.button(name.title(), lambda name=name: self._toggle(name), "header") for name in ("share", "export")
-        ]  # type: ignore[misc]
+        actions = [visit.button(name.title(), partial(self._toggle, name), "header") for name in ("share", "export")]
         self.draw()
         state.param.watch(lambda *events: self.browser.redraw(), [name for name in state.param if name != "name"])
         pn.state.onload(compile_datashader)

@@ -57,6 +57,6 @@ def area_means(dataset: Dataset, level: str, weighting: str, values: Floats) -> 
 def population(dataset: Dataset) -> Floats:
     """People per cell; NaN if the dataset has none."""
     cells, people = len(dataset.grid), dataset.people
-    count = np.full(cells, np.nan) if people is None else np.bincount(people.cell, people.count, cells)
+    count = np.full(cells, np.nan) if people is None else np.bincount(people.cell, people.count, cells).astype(float)
     count.flags.writeable = False
     return count

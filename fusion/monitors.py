@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fusion.arrays import Floats, Ints, Mask, Objects, ReadOnlyArrays
+from fusion.arrays import Floats, Ints, Mask, Objects, ReadOnlyArrays, rows_of
 from fusion.distance import unit_vectors
 
 # Fewer leave too little for a variogram once a monitor is held out.
@@ -33,9 +33,7 @@ class Monitors(ReadOnlyArrays):
         return unit_vectors(self.lon, self.lat)
 
     def take(self, rows: Mask | Ints) -> "Monitors":
-        return replace(
-            self, **{name: getattr(self, name)[rows] for name in ("site", "name", "lon", "lat", "observed", "cell")}
-        )
+        return replace(self, **rows_of(self, rows))
 
     def without(self, sites: Objects | tuple[str, ...]) -> "Monitors":
         dropped = set(sites)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fusion.arrays import Floats, Ints, Mask, ReadOnlyArrays
+from fusion.arrays import Floats, Ints, Mask, ReadOnlyArrays, rows_of
 
 AGE_EDGES = (0, 1, 18, 25, 35, 45, 55, 65, 75, 85, 100)
 
@@ -30,10 +30,9 @@ class People(ReadOnlyArrays):
     groups: Mapping[str, Floats]
 
     def take(self, rows: Mask) -> "People":
-        arrays = {name: value[rows] for name, value in vars(self).items() if isinstance(value, np.ndarray)}
         return replace(
             self,
-            **arrays,
+            **rows_of(self, rows),
             areas={level: codes[rows] for level, codes in self.areas.items()},
             groups={name: counts[rows] for name, counts in self.groups.items()},
         )

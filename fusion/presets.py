@@ -1,6 +1,6 @@
 """Named starting points. Each sets the study's method and its controls, and keeps the year, model and tables."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from fusion.dataset import Dataset
 from fusion.sensitivity import best_supported
@@ -20,7 +20,7 @@ class Preset:
         return all(getattr(settings, name) == value for name, value in (STUDY | self.values).items())
 
     def apply(self, dataset: Dataset, settings: Settings) -> Settings:
-        settings = replace(settings, **(STUDY | self.values))
+        settings = settings.with_values(STUDY | self.values)
         return best_supported(dataset, settings) if self.tuned else settings
 
 

@@ -57,7 +57,7 @@ def greedy(covariance: Floats, weights: Floats, nugget: float, count: int) -> Ra
 def siting_weights(dataset: Dataset, favour: float) -> Floats:
     people = require_people(dataset)
     counted = people.count if people.disadvantaged is None else people.count * np.where(people.disadvantaged, favour, 1)
-    return np.bincount(people.cell, counted, len(dataset.grid))
+    return np.bincount(people.cell, counted, len(dataset.grid)).astype(float)
 
 
 def rank_sites(result: Result) -> Ranking:
@@ -98,5 +98,7 @@ def _planned_sd(dataset: Dataset, settings: Settings) -> Floats:
 def _rank(dataset: Dataset, settings: Settings, favour: float, count: int) -> Ranking:
     clusters, nugget = population_clusters(dataset), settings.nugget or 0
     covariance = _planned_network(dataset, settings).error_covariance(dataset.grid.xyz[clusters.centre], nugget)
-    ranking = greedy(covariance, np.bincount(clusters.of_cell, siting_weights(dataset, favour)), nugget, count)
+    ranking = greedy(
+        covariance, np.bincount(clusters.of_cell, siting_weights(dataset, favour)).astype(float), nugget, count
+    )
     return Ranking(clusters.centre[ranking.cells], ranking.gain)

@@ -68,7 +68,7 @@ class Viewport:
         return self.x - self.width / 2, self.y - self.height / 2, self.x + self.width / 2, self.y + self.height / 2
 
     def holds(self, xy: Floats) -> Mask:
-        return (np.abs(xy - [self.x, self.y]) < [self.width / 2, self.height / 2]).all(axis=1)
+        return (np.abs(xy[:, 0] - self.x) < self.width / 2) & (np.abs(xy[:, 1] - self.y) < self.height / 2)
 
     def lines(self, shape: shapely.Geometry, tolerance: float) -> Floats:
         """The part of some lines in view, simplified, as one run of points with NaN between the pieces."""
@@ -100,7 +100,7 @@ def full_bounds(dataset: Dataset) -> Floats:
 
 def place_names(dataset: Dataset) -> dict[str, tuple[str, int]]:
     """Each name that a view can jump to, with its level and its position there."""
-    names = {}
+    names: dict[str, tuple[str, int]] = {}
     for level, labels in dataset.areas.items():
         suffix = "" if level == "region" else f" {AREA_LEVELS[level].title()}"
         names |= {
@@ -121,6 +121,7 @@ def named_view(dataset: Dataset, name: str, aspect: float | None = ASPECT) -> Vi
         )
     level, code = known[name.strip().casefold()]
     if level == "city" and dataset.basemap:
-        return Viewport(*map(float, dataset.basemap.city_xy[code]), CITY_VIEW_METRES, CITY_VIEW_METRES * ASPECT)
+        x, y = dataset.basemap.city_xy[code].tolist()
+        return Viewport(x, y, CITY_VIEW_METRES, CITY_VIEW_METRES * ASPECT)
     boxes = cell_rings(dataset).bounds[dataset.areas[level].codes == code]
     return Viewport.around(np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)), aspect)

@@ -27,7 +27,9 @@ MODELS = {
     },
     "satellite": {
         "label": "Satellite",
-        "description": "satellite-derived surface for 2018 (calibrated to monitors, which flatters its held-out scores)",
+        "description": (
+            "satellite-derived surface for 2018 (calibrated to monitors, which flatters its held-out scores)"
+        ),
         "credit": "Washington University ACAG V4.NA.03",
         "fitted_to_monitors": True,
     },

@@ -35,7 +35,10 @@ def add_setting_arguments(parser: ArgumentParser) -> None:
     for name, declared in DECLARATIONS.items():
         text = declared.help
         if isinstance(declared, Number):
-            text += f" From {declared.low:g} to {declared.high:g}; default {'fitted' if DEFAULTS[name] is None else DEFAULTS[name]}."
+            text += (
+                f" From {declared.low:g} to {declared.high:g}; default "
+                f"{'fitted' if DEFAULTS[name] is None else DEFAULTS[name]}."
+            )
         elif isinstance(declared, Choice):
             text += f" One of {', '.join(declared.options)}."
         group.add_argument(_flag(name), help=text.replace("%", "%%"))

@@ -171,7 +171,8 @@ def health(arguments: Namespace) -> str:
     for name, (_, answer) in QUESTIONS.items():
         try:
             if name != "siting":
-                parts += [(found := answer(result)).sentence, *found.tables]
+                found = answer(result)
+                parts += [found.sentence, *found.tables]
         except InputError as error:
             refusals.append(str(error))
     if not parts:

@@ -27,7 +27,8 @@ OTHER_METHODS = {
     "evna": "The fused surface is eVNA: the model, scaled by its ratio to the readings at neighbouring monitors.",
 }
 CITATIONS = (
-    "California Freight Cleanup study, investigation 8-4: fusing a modelled PM2.5 surface with monitors. rightfidelity.ai.",
+    "California Freight Cleanup study, investigation 8-4: fusing a modelled PM2.5 surface with "
+    "monitors. rightfidelity.ai.",
     "Di Q. et al. (2017). New England Journal of Medicine 376:2513.",
     "Dubrule O. (1983). Cross validation of kriging in a unique neighborhood. Mathematical Geology 15:687.",
     "US EPA. BenMAP: the log-linear health impact function and baseline death rates.",
@@ -53,16 +54,19 @@ def methods_paragraph(result: Result) -> str:
         f"(µg/m³)², practical range {variogram.range_km:.0f} km and nugget {used.nugget:.2f}. The model was anchored "
         f"to the monitors ({DECLARATIONS['anchoring'].shown(settings.anchoring).lower()}; exponent "
         f"{result.anchor.exponent[0]:.2f}), blended {used.rescale:.0%} anchored to {1 - used.rescale:.0%} raw, and "
-        f"given an SD of {used.cv:.0%} of its value. {fused} Each monitor was then held out and predicted from the others."
+        f"given an SD of {used.cv:.0%} of its value. {fused} Each monitor was then held out and "
+        "predicted from the others."
     ) + deaths * bool(result.deaths)
 
 
 def limits(result: Result) -> list[str]:
     scores = result.validation["posterior"]
     return [
-        f"The method's mean SD is {result['posterior_sd'].mean():.2f} µg/m³ and its held-out error is {scores.rmse:.2f}. "
+        f"The method's mean SD is {result['posterior_sd'].mean():.2f} µg/m³ and its held-out error is "
+        f"{scores.rmse:.2f}. "
         "Quote the held-out error.",
-        f"R² at held-out monitors is {scores.r2:.2f}. Monitors sit mostly in towns, so errors far from them are likely larger.",
+        f"R² at held-out monitors is {scores.r2:.2f}. Monitors sit mostly in towns, so errors far "
+        "from them are likely larger.",
         "Variance reduction grows as the model is declared worse, so it does not measure quality.",
         "The choice of concentration-response function moves deaths by more than the stated interval.",
         *cautions(result),

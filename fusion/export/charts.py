@@ -22,7 +22,8 @@ def draw_charts(canvas: Canvas, charts: Sequence[Chart]) -> None:
     )
     key = 1.4 * em * math.ceil(len(labelled) / key_columns)
     canvas.open(key + rows * min(across * (1 if canvas.width < 4 or several else 0.62), 8 / rows))
-    down, handles = (canvas.body_height - key) / rows, {}
+    down = (canvas.body_height - key) / rows
+    handles: dict[str, Any] = {}
     for place, chart in enumerate(charts):
         left = em * (0.5 * max(map(len, chart.rows)) + 1 if chart.rows else 4.8 if several else 4)
         top = (1.8 if several else 0.5) * em
@@ -34,10 +35,11 @@ def draw_charts(canvas: Canvas, charts: Sequence[Chart]) -> None:
         )
         handles |= {mark.label: _draw(axes, mark) for mark in chart.marks}
         _frame(axes, chart, several)
+    for label in labelled:
+        handles[label].set_label(label)
     if labelled:
         canvas.figure.legend(
-            [handles[label] for label in labelled],
-            list(labelled),
+            handles=[handles[label] for label in labelled],
             ncols=key_columns,
             loc="center",
             bbox_to_anchor=canvas.box(0, 0, canvas.width, key),

@@ -41,7 +41,7 @@ def _cell_image(dataset: Dataset, view: Viewport, pixels: int) -> Ints:
 
 
 class Pixels(Artist):
-    """An RGBA image, rows from the south, that fills its axes. `imshow` would resample it in floats, far more slowly."""
+    """An RGBA image, rows from the south, that fills its axes. `imshow` resamples far more slowly."""
 
     def __init__(self, rgba: np.ndarray) -> None:
         super().__init__()
@@ -51,7 +51,7 @@ class Pixels(Artist):
         assert self.axes
         box, context = self.axes.bbox, renderer.new_gc()
         if renderer.option_scale_image():
-            renderer.draw_image(context, box.x0, box.y0, self.rgba, Affine2D().scale(box.width, box.height))  # type: ignore[arg-type]
+            renderer.draw_image(context, box.x0, box.y0, self.rgba, Affine2D().scale(box.width, box.height))
         else:
             fitted = Image.fromarray(self.rgba).resize((round(box.width), round(box.height)), Image.Resampling.NEAREST)
             renderer.draw_image(context, round(box.x0), round(box.y0), np.array(fitted))
@@ -89,12 +89,11 @@ class MapAxes:
         axes.plot(*borders.T, color=INK, linewidth=0.35 * weight, alpha=0.6)
         xy = self.dataset.grid.on_map(layer.monitors.lon, layer.monitors.lat)
         shown = self.view.holds(xy)
+        x, y = xy[shown].T
         fill = "none" if layer.dots is None else colours.to_rgba(layer.dots[shown])
         across = weight * (2.4 if layer.dots is None else 6 if np.isnan(layer.values).all() else 4)
-        axes.scatter(
-            *xy[shown].T, s=across**2, facecolors="none", edgecolors="white", linewidths=1.2 * weight, zorder=3
-        )
-        axes.scatter(*xy[shown].T, s=across**2, facecolors=fill, edgecolors=INK, linewidths=0.45 * weight, zorder=3)
+        axes.scatter(x, y, s=across**2, facecolors="none", edgecolors="white", linewidths=1.2 * weight, zorder=3)
+        axes.scatter(x, y, s=across**2, facecolors=fill, edgecolors=INK, linewidths=0.45 * weight, zorder=3)
         for rank, (x, y) in enumerate(
             self.dataset.grid.on_map(self.dataset.grid.lon[layer.ranked], self.dataset.grid.lat[layer.ranked]), 1
         ):

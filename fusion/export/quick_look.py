@@ -22,8 +22,8 @@ def quick_look(result: Result, view: Viewport, cells: Ints) -> bytes:
     axes.imshow(
         colours.to_rgba(look_up(layer.values, cells), bytes=True), origin="lower", extent=(west, east, south, north)
     )
-    xy = result.dataset.grid.on_map(layer.monitors.lon, layer.monitors.lat)
-    axes.scatter(*xy.T, s=14, c=colours.to_rgba(np.asarray(layer.dots)), edgecolors=INK, linewidths=0.5)
+    x, y = result.dataset.grid.on_map(layer.monitors.lon, layer.monitors.lat).T
+    axes.scatter(x, y, s=14, c=colours.to_rgba(np.asarray(layer.dots)), edgecolors=INK, linewidths=0.5)
     figure.colorbar(colours, figure.add_axes((0.82, 0.2, 0.03, 0.6)), label="Raw model and readings (µg/m³)")
     file = io.BytesIO()
     figure.savefig(file, format="png")

@@ -112,7 +112,7 @@ def _run(dataset: Dataset, scheme: str, year: int, bearing: float, seed: int) ->
     folds = {"folds": stratified(strata, seed), "regions": strata}[scheme]
     if len(folds) - np.bincount(folds).max() < FOLDS:
         raise InputError(f"These {len(folds)} monitors are too few, or in too few air basins, for this validation.")
-    predicted = {name: np.empty(len(folds)) for name in KERNELS}
+    predicted: dict[str, Floats] = {name: np.empty(len(folds)) for name in KERNELS}
     for fold, kernel in tracked(list(product(np.unique(folds), FITTED)), "Fitting each kernel in each fold"):
         for name, values in held_out_predictions(kernel, east_north, levels, folds == fold, bearing, seed).items():
             predicted[name][folds == fold] = values

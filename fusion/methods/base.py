@@ -1,12 +1,12 @@
 """What every method is given, and what it gives back."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
-from fusion.arrays import Floats, Ints, Mask
+from fusion.arrays import Floats, Ints, Mask, rows_of
 from fusion.cache import per_dataset
 from fusion.dataset import Dataset
 from fusion.gaussian import Gaussian
@@ -34,8 +34,7 @@ class Places:
         return len(self.raw)
 
     def take(self, rows: Mask | Ints | slice) -> "Places":
-        values = {each.name: getattr(self, each.name) for each in fields(self)}
-        return replace(self, **{name: value[rows] for name, value in values.items() if isinstance(value, np.ndarray)})
+        return replace(self, **rows_of(self, rows))
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,10 @@ from fusion.projection import LON_LAT
 NAMES_A_FILE = re.compile(
     r"\b(init|file|grids|nadgrids|geoidgrids)\s*=\s*(?!@null\b(?!,))|PARAMETERFILE|PROJ4_GRIDS", re.IGNORECASE
 )
-MISSING = "it names no coordinate system (CRS). Save it with one (a shapefile needs its .prj), or give --crs, such as EPSG:3310."
+MISSING = (
+    "it names no coordinate system (CRS). Save it with one (a shapefile needs its .prj), or give --crs, "
+    "such as EPSG:3310."
+)
 
 
 def checked_crs(declared: str | None, given: str) -> str:

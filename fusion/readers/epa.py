@@ -86,7 +86,7 @@ def read_aqs(sheet: Sheet, reading: Reading) -> SiteMeans | None:
 
 
 def _counted(sheet: Sheet, reading: Reading, instrument: list[pd.Series]) -> pd.Series:
-    """EPA repeats a summary with its flagged events included, excluded, and (annually) with only concurred ones excluded."""
+    """EPA repeats a summary with flagged events included, excluded, and with only the concurred ones excluded."""
     if reading.events == "exclude" and not sheet.find("eventtype"):
         raise InputError("it does not flag events, so they cannot be excluded. Use an AirData file, or include events.")
     event = sheet.text(sheet.find("eventtype")).str.lower()

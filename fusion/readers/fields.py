@@ -150,7 +150,8 @@ def _id_columns(values: Sheet, cells: Sheet, given: str) -> tuple[str, str] | No
     ]
     if ours and not theirs:
         raise InputError(
-            f"it is keyed by {printable(ours[0])}, but the grid file has no id column. Name one with --id-column TABLE:GRID."
+            f"it is keyed by {printable(ours[0])}, but the grid file has no id column. Name one with "
+            "--id-column TABLE:GRID."
         )
     return _id_columns(values, cells, choose(pairs, "the cell id", "id_column")) if pairs else None
 

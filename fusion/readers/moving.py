@@ -115,11 +115,11 @@ def with_own_attributes(dataset: Dataset, sheets: list[Sheet], reading: Reading)
             dataset, areas={**dataset.areas, "region": Labels(tuple(map(printable, names)), codes)}, people=people
         )
         notes.append(f"Regions are from “{printable(found[1])}”.")
-    if found := _column(sheets, reading.population_column, ("population", "totalpop", "pop") if elsewhere else ()):
-        if (count := _counts(*found)).any():
-            deaths = _column(sheets, "", ("deaths65",))
-            dataset = replace(dataset, people=_own_people(dataset, count, _counts(*deaths) if deaths else None))
-            notes.append(f"{count.sum():,.0f} people are from “{printable(found[1])}”.")
+    found = _column(sheets, reading.population_column, ("population", "totalpop", "pop") if elsewhere else ())
+    if found and (count := _counts(*found)).any():
+        deaths = _column(sheets, "", ("deaths65",))
+        dataset = replace(dataset, people=_own_people(dataset, count, _counts(*deaths) if deaths else None))
+        notes.append(f"{count.sum():,.0f} people are from “{printable(found[1])}”.")
     return dataset, notes
 
 

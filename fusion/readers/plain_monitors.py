@@ -39,7 +39,7 @@ def read_plain(sheet: Sheet, reading: Reading) -> SiteMeans:
             "lat": lat,
         }
     )
-    year = sheet.numbers(name) if (name := sheet.find("year")) else np.nan
+    year = sheet.numbers(years) if (years := sheet.find("year")) else np.nan
     date = sheet.find("date", "datelocal", "datetime")
     daily = date is not None and len(rows) > 12 * rows["site"].nunique()
     if date and np.isnan(year).all():

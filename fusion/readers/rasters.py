@@ -52,7 +52,8 @@ def read_benmap(sheet: Sheet, wanted: Sequence[str]) -> Raster | None:
     columns, rows = sheet.numbers(column) - 1, sheet.numbers(row) - 1
     if not (np.isin(columns, range(us12.COLUMNS)).all() and np.isin(rows, range(us12.ROWS)).all()):
         raise InputError(
-            f"its columns and rows do not fit the 12US2 grid ({us12.COLUMNS} × {us12.ROWS}, from 1). Give its cells with --grid."
+            f"its columns and rows do not fit the 12US2 grid ({us12.COLUMNS} × {us12.ROWS}, from 1). "
+            "Give its cells with --grid."
         )
     place = (rows * us12.COLUMNS + columns).astype(int)
     if len(np.unique(place)) < len(place):

@@ -97,7 +97,8 @@ class Source:
         except Exception as error:
             detail = re.sub(r"\S*/\S+/\S+", "the file", printable(error)) or type(error).__name__
             raise InputError(
-                f"{self.name}: it could not be read ({detail}). It may be damaged or misnamed: save or download it again."
+                f"{self.name}: it could not be read ({detail}). It may be damaged or misnamed: save "
+                "or download it again."
             ) from error
 
 

@@ -128,7 +128,8 @@ def _read_text(source: Source, keep: Keep) -> Sheet:
         row = split(line, delimiter)
         if any(row[len(names) :]) and not line.startswith("#"):
             raise InputError(
-                f"row {number} has {len(row)} fields, but the header has {len(names)}. Quote any value that holds a {delimiter!r}."
+                f"row {number} has {len(row)} fields, but the header has {len(names)}. Quote any "
+                f"value that holds a {delimiter!r}."
             )
         padded[number] = [row[place] if place < len(row) else "" for place in kept.values()]
     if padded:

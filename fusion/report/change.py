@@ -43,7 +43,8 @@ def change_paragraph(baseline: Result, current: Result) -> str:
     most, cell = int(np.nanargmax(by_area[:-1])), int(np.abs(change).argmax())
     before, after = baseline.validation["posterior"], current.validation["posterior"]
     sentences = [
-        f"Changing {', '.join(moves) or 'the settings'} moves the fused map by {by_area[-1]:.2f} µg/m³ in the average cell.",
+        f"Changing {', '.join(moves) or 'the settings'} moves the fused map by {by_area[-1]:.2f} "
+        "µg/m³ in the average cell.",
         f"It moves most in {area_names(dataset, level)[most]} ({by_area[most]:.2f} on average), and the largest single "
         f"change is {number(change[cell], '+.1f')} ({place_name(dataset, cell)}).",
         f"Held-out error goes from {before.rmse:.2f} to {after.rmse:.2f}, and the share of 95% intervals that hold "

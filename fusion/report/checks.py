@@ -70,7 +70,10 @@ def bias_table(result: Result) -> Table:
         Column("prior_bias", "Prior's bias", prior - observed, "+.2f", CONCENTRATION),
         Column("factor", "Anchor factor", np.append(result.anchor.factors[0], np.nan), ".3f"),
     ]
-    note = f"anchored = factor × raw^{result.anchor.exponent[0]:.3f}. A region with under 3 monitors takes the overall factor."
+    note = (
+        f"anchored = factor × raw^{result.anchor.exponent[0]:.3f}. A region with under 3 monitors takes "
+        "the overall factor."
+    )
     return Table("bias", "Model against monitors, by region", columns, note, ends_with_total=True)
 
 

@@ -20,7 +20,7 @@ AXES = {"cv": ("Model CV (%)", 100), "nugget": ("Nugget (µg/m³)²", 1), "resca
 
 def sensitivity_charts(result: Result, slider: str) -> list[Chart]:
     curve, (x_label, x_factor) = sweep(result.dataset, result.settings, slider), AXES[slider]
-    charts = []
+    charts: list[Chart] = []
     for measure, (title, y_label, y_factor) in MEASURES.items():
         x, y, first = curve.values * x_factor, getattr(curve, measure) * y_factor, not charts
         marks = [

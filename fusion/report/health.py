@@ -75,7 +75,10 @@ def _response_table(result: Result) -> tuple[Table, list[Deaths]]:
             ",.0f",
         ),
     ]
-    note = "The two parts add in quadrature. Where a coefficient has no confirmed error, the interval holds the map's alone."
+    note = (
+        "The two parts add in quadrature. Where a coefficient has no confirmed error, the interval holds "
+        "the map's alone."
+    )
     return Table("deaths_by_function", "Under each concentration-response function", columns, note), totals
 
 
@@ -178,10 +181,11 @@ def equity_answer(result: Result) -> Answer:
 def scenario_answer(result: Result) -> Answer:
     dataset, settings, change = result.dataset, result.settings, clean_up(result)
     avoided = deaths_avoided(result, change)
+    scaled = ", ".join(f"{name} by {factor:g}" for name, factor in settings.cut_sectors)
     action = {
         "percent": f"Cutting PM2.5 by {settings.cut:.0%}",
         "rollback": f"Rolling PM2.5 back to {settings.standard:g} µg/m³",
-        "sectors": f"Scaling {', '.join(f'{name} by {factor:g}' for name, factor in settings.cut_sectors) or 'no sector'}",
+        "sectors": f"Scaling {scaled or 'no sector'}",
     }[settings.scenario]
     where = f"in {', '.join(settings.cut_regions)}" if settings.cut_regions else "everywhere"
     sentence = f"{action} {where} avoids {_total(avoided)}."
@@ -237,14 +241,20 @@ def siting_answer(result: Result) -> Answer:
     ]
     sentence = "No further site lowers the variance."
     if places:
-        sentence = f"The best next site ({places[0]}) removes {ranking.gain[0]:.1%} of the population-weighted kriging variance"
+        sentence = (
+            f"The best next site ({places[0]}) removes {ranking.gain[0]:.1%} of the population-weighted "
+            "kriging variance"
+        )
         sentence += f"; the best {len(places)} remove {ranking.gain.sum():.1%}." if len(places) > 1 else "."
     if settings.added or settings.removed:
         weights = siting_weights(dataset, settings.favour)
-        change = (weights @ sd**2) / (weights @ result.kriged.variance) - 1
+        change = float(weights @ sd**2 / (weights @ result.kriged.variance)) - 1
         edits = f"{len(settings.added)} added and {len(settings.removed)} switched off"
         sentence = f"With {edits}, that variance changes by {number(change, '+.1%')}. {sentence}"
-    note = "Each site assumes that those above it are built. A hypothetical monitor has no reading, so it moves variance only."
+    note = (
+        "Each site assumes that those above it are built. A hypothetical monitor has no reading, so it "
+        "moves variance only."
+    )
     layer = Layer(
         "Kriging SD and the next sites",
         "Kriging SD",

@@ -17,7 +17,8 @@ def provenance(result: Result) -> str:
     sectors = f", with {scaled} and the anchor refitted" if scaled else ""
     return (
         f"Model: {dataset.model(result.settings).description}{sectors}. "
-        f"Monitors: {len(result.network)} sites, {result.settings.year}. Grid: {dataset.grid.description}. {dataset.caveat}"
+        f"Monitors: {len(result.network)} sites, {result.settings.year}. Grid: "
+        f"{dataset.grid.description}. {dataset.caveat}"
     ).strip()
 
 

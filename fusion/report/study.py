@@ -68,8 +68,10 @@ def differences(result: Result) -> dict[str, str]:
         )
     fused = result.validation["posterior"]
     return reasons | {
-        "The model": f"The study's ISRM run is not public. Ours is {result.dataset.model(result.settings).description}. "
-        "The study puts its raw model's fourfold excess down to multi-year wildfire emissions set against a clean 2023.",
+        "The model": "The study's ISRM run is not public. Ours is "
+        f"{result.dataset.model(result.settings).description}. "
+        "The study puts its raw model's fourfold excess down to multi-year wildfire emissions set "
+        "against a clean 2023.",
         "The monitors": "The bundled 2023 network uses the rule, of about 55 tried, that lands nearest the study's "
         "kriging figures, so that agreement is partly selection.",
         "Uncertainty": f"The study's SD of 0.68 stands beside a held-out error of 1.95. Here the stated SD is "
