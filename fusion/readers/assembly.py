@@ -8,11 +8,11 @@ from fusion.arrays import Floats
 from fusion.dataset import Dataset, ModelField
 from fusion.errors import InputError
 from fusion.readers.crs import checked_crs
-from fusion.readers.fields import read_field
+from fusion.readers.fields import read_field, read_grid
 from fusion.readers.monitors import place_monitors, read_monitors
 from fusion.readers.moving import moved_monitors, on_new_grid, with_own_attributes, without_surroundings
 from fusion.readers.options import Reading
-from fusion.readers.placing import averaged_onto, cleaned, own_grid, raster_cells, raster_covers
+from fusion.readers.placing import averaged_onto, cleaned, own_grid, raster_cells, raster_covers, raster_on
 from fusion.readers.rasters import Raster
 from fusion.readers.source import Source
 from fusion.variogram import empirical
@@ -27,7 +27,7 @@ def assemble(base: Dataset, files: dict[str, Source], reading: Reading, undated_
         with monitors.blamed():
             monitor_file = read_monitors(monitors, reading)
     if prior := files.get("prior_file"):
-        sites = monitor_file.means.table[["lon", "lat"]].dropna().to_numpy().T if monitor_file else None
+        sites = monitor_file.places if monitor_file else None
         dataset, notes = _with_field(base, prior, files.get("grid"), reading, sites)
         if not monitors and dataset.grid is not base.grid:
             with prior.blamed():
@@ -60,6 +60,11 @@ def _with_field(
 ) -> tuple[Dataset, list[str]]:
     """The bundled regions, people and base map come along if most of the monitors that the field covers are there."""
     field = read_field(prior, grid_file, reading)
+    if isinstance(field, Raster) and grid_file:
+        # Each file names its own CRS; --crs stands in for one that does not.
+        targets = read_grid(grid_file, reading if field.crs else replace(reading, crs=""))
+        with prior.blamed():
+            field = raster_on(targets, field, checked_crs(field.crs, "" if field.crs else reading.crs))
     with prior.blamed():
         if isinstance(field, Raster):
             crs = checked_crs(field.crs, reading.crs)
@@ -74,6 +79,11 @@ def _with_field(
             cells = cleaned(raster_cells(field, crs, *around, tight=at_home))
         else:
             cells, regrid = cleaned(field), reading.cells == "bundled"
+        if (reading.region_column or reading.population_column) and (regrid or not cells.attributes):
+            raise InputError(
+                "a region or population column needs polygons that keep their own cells. Give them with --grid, and "
+                "leave out --cells bundled."
+            )
         notes = [f"{len(cells.shapes):,} cells read, with values from {', '.join(cells.sectors)}.", *cells.notes]
         if regrid:
             kept, sectors = averaged_onto(base.grid, cells)

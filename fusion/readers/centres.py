@@ -15,7 +15,7 @@ def cells_around(centres: Floats, crs: str) -> tuple[Objects, str]:
     flat_crs = equal_area_crs(lon, lat)
     xy = np.column_stack(project(lon, lat, LON_LAT, flat_crs))
     if len(xy) < 4:
-        raise InputError(f"it has only {len(xy)} cells, which is no grid.")
+        raise InputError(f"it has only {len(xy)} cells, which is no grid. Give at least 4.")
     spacing = KDTree(xy).query(xy, 2)[0][:, 1]
     if not spacing.all():
         raise InputError("it has several rows for one place. Keep one row, with the annual mean, for each cell.")

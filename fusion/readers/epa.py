@@ -8,7 +8,15 @@ import pandas as pd
 from fusion.errors import InputError
 from fusion.readers.options import Reading
 from fusion.readers.sheet import Sheet, key
-from fusion.readers.site_means import DAILY_RULE, SiteMeans, by_site, dates, from_days, without_sentinels
+from fusion.readers.site_means import (
+    DAILY_RULE,
+    SiteMeans,
+    by_site,
+    dates,
+    from_days,
+    refuse_excluding_events,
+    without_sentinels,
+)
 from fusion.readers.source import printable
 from fusion.readers.vocabulary import check_pm25
 
@@ -24,7 +32,7 @@ DAILY_VALUE = re.compile(r"arithmeticmean|daily.*concentration")
 YEAR_MEAN = re.compile(r"(\d{4})annualmeanvalue.*")
 USED = {
     *(*PARAMETER, *PARAMETER_NAME, *COMPLETE, *UNITS, *DATE, *SITE_NUMBER, *LONGITUDE, *LATITUDE, *NAME),
-    *("statecode", "countycode", "siteid", "poc", "year", "eventtype"),
+    *("statecode", "countycode", "siteid", "poc", "year", "eventtype", "samplemeasurement"),
 }
 
 
@@ -54,6 +62,8 @@ def read_aqs(sheet: Sheet, reading: Reading) -> SiteMeans | None:
         )
     else:
         site = pm25.code(sheet.require("siteid"), 9)
+    if sheet.find("samplemeasurement"):
+        raise InputError("it holds single samples, not daily or annual means. Download EPA's daily or annual summary.")
     daily = sheet.find(*DATE)
     value = next(iter(sheet.matching(DAILY_VALUE)), None) or sheet.require("arithmeticmean")
     rows = _places(pm25, site).assign(
@@ -87,8 +97,8 @@ def read_aqs(sheet: Sheet, reading: Reading) -> SiteMeans | None:
 
 def _counted(sheet: Sheet, reading: Reading, instrument: list[pd.Series]) -> pd.Series:
     """EPA repeats a summary with flagged events included, excluded, and with only the concurred ones excluded."""
-    if reading.events == "exclude" and not sheet.find("eventtype"):
-        raise InputError("it does not flag events, so they cannot be excluded. Use an AirData file, or include events.")
+    if not sheet.find("eventtype"):
+        refuse_excluding_events(reading)
     event = sheet.text(sheet.find("eventtype")).str.lower()
     if reading.events == "include":
         return ~event.str.contains("exclu")

@@ -2,25 +2,25 @@
 
 import io
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 import shapely
+from pyproj import CRS
 
 from fusion.arrays import Floats, Objects
 from fusion.errors import AmbiguousColumnError, InputError
 from fusion.readers.centres import cells_around
 from fusion.readers.columns import coordinate_columns, could_be_values, value_columns
 from fusion.readers.crs import checked_crs, degrees_if_plausible
+from fusion.readers.joining import join
 from fusion.readers.options import Reading
-from fusion.readers.rasters import GEOTIFF, NETCDF, Raster, read_benmap, read_geotiff, read_netcdf
+from fusion.readers.rasters import GEOTIFF, NETCDF, NETCDF_MAGIC, Raster, read_benmap, read_geotiff, read_netcdf
 from fusion.readers.sheet import Sheet, choose, key, named
-from fusion.readers.source import Source, check_cell_count, only, printable
+from fusion.readers.source import Source, check_cell_count, printable
 from fusion.readers.tables import sheet_of
 from fusion.readers.vectors import Features, read_features
-from fusion.readers.vocabulary import CELL_ID
 
 NO_GEOMETRY = (
     "it has values but no geometry. Give its cells with --grid. They are never matched to the bundled grid by their "
@@ -44,8 +44,10 @@ def read_field(source: Source, grid: Source | None, reading: Reading) -> Cells |
     with source.blamed():
         members = source.members()
         suffix = members[0].suffix if len(members) == 1 else ""
-        if suffix in NETCDF + GEOTIFF:
-            return (read_netcdf if suffix in NETCDF else read_geotiff)(only(members), wanted)
+        if suffix in GEOTIFF:
+            return read_geotiff(members[0], wanted)
+        if suffix in NETCDF or (len(members) == 1 and members[0].content.startswith(NETCDF_MAGIC)):
+            return read_netcdf(members[0], wanted)
         if suffix in (".npz", ".npy"):
             values = Features(_read_arrays(members[0]))
             names = [named(name, values.sheet.names, "array") for name in wanted] or _sectors(values.sheet)
@@ -71,13 +73,18 @@ def read_field(source: Source, grid: Source | None, reading: Reading) -> Cells |
                 [values.sheet],
                 notes + ["It has its own cells, so the grid file is not used."] * bool(grid),
             )
-    with grid.blamed():
-        cells = read_features(grid.members(), reading)
-        shapes, crs, notes = _geometry(cells, reading)
+    cells = read_grid(grid, reading)
     with source.blamed():
-        rows, how = _join(values.sheet, cells.sheet, grid.name, reading)
-    in_order = Sheet(cells.sheet.frame.iloc[rows], cells.sheet.semicolons)
-    return Cells(shapes[rows], crs, sectors, [values.sheet, in_order], [*notes, how])
+        rows, how = join(values.sheet, cells.attributes[0], grid.name, reading.id_column, names)
+    in_order = Sheet(cells.attributes[0].frame.iloc[rows], cells.attributes[0].semicolons)
+    return Cells(cells.shapes[rows], cells.crs, sectors, [values.sheet, in_order], [*cells.notes, how])
+
+
+def read_grid(grid: Source, reading: Reading) -> Cells:
+    with grid.blamed():
+        features = read_features(grid.members(), reading)
+        shapes, crs, notes = _geometry(features, reading)
+    return Cells(shapes, crs, {}, [features.sheet], notes)
 
 
 def _read_arrays(source: Source) -> Sheet:
@@ -104,7 +111,10 @@ def _sectors(sheet: Sheet) -> list[str]:
     names = [name for name in sheet.names if could_be_values(name) and pd.api.types.is_numeric_dtype(sheet.frame[name])]
     parts = [name for name in names if not re.fullmatch(r"(pm25)?(total|all|sum)(pm25|sectors)?|pm25", key(name))]
     if not names:
-        raise InputError("it has no vector of concentrations.")
+        raise InputError("it has no vector of concentrations. Save one number array for each sector.")
+    if area := sheet.find("area"):
+        message = f"{printable(area)} could be area sources or the cells' size. Name the sectors with --value-column."
+        raise AmbiguousColumnError(message, "value_column", (",".join([*parts, area]), ",".join(parts or names)))
     for total in set(names) - set(parts) if parts else ():
         if not np.allclose(sheet.frame[total], sheet.frame[parts].sum(axis=1), rtol=1e-3, atol=1e-6, equal_nan=True):
             message = (
@@ -121,8 +131,8 @@ def _geometry(features: Features, reading: Reading) -> tuple[Objects, str, list[
             raise InputError(NO_GEOMETRY)
         shapes = shapely.points(*(features.sheet.numbers(name) for name in coordinates))
         declared = degrees_if_plausible(shapely.total_bounds(shapes))
-        if not declared and degrees_if_plausible(shapely.total_bounds(shapes)[[1, 0, 3, 2]]):
-            raise InputError("its longitude and latitude look swapped. Swap the two columns.")
+    if not (declared or reading.crs) and degrees_if_plausible(shapely.total_bounds(shapes)[[1, 0, 3, 2]]):
+        raise InputError("its longitude and latitude look swapped. Swap them, or give its CRS with --crs.")
     crs, kinds = checked_crs(declared, reading.crs), shapely.get_type_id(shapes)
     unplaced = ~np.isfinite(shapely.bounds(shapes)).all(axis=1)
     if unplaced.any():
@@ -137,46 +147,6 @@ def _geometry(features: Features, reading: Reading) -> tuple[Objects, str, list[
         raise InputError("its shapes must be all polygons or all points. Remove the others.")
     if (broken := ~shapely.is_valid(shapes)).any():
         shapes[broken] = shapely.make_valid(shapes[broken], method="structure", keep_collapsed=False)
+    if CRS(crs).is_geographic and (beyond := shapely.bounds(shapes)[:, 0] >= 180).any():
+        shapes[beyond] = shapely.transform(shapes[beyond], lambda xy: xy - [360, 0])
     return shapes, crs, []
-
-
-def _id_columns(values: Sheet, cells: Sheet, given: str) -> tuple[str, str] | None:
-    if given:
-        ours, _, theirs = given.partition(":")
-        return named(ours, values.names), named(theirs or ours, cells.names)
-    ours, theirs = values.matching(CELL_ID), cells.matching(CELL_ID)  # type: ignore[assignment]
-    pairs: Sequence[str] = [f"{a}:{b}" for a in ours for b in theirs if key(a) == key(b)] or [
-        f"{a}:{b}" for a in ours for b in theirs
-    ]
-    if ours and not theirs:
-        raise InputError(
-            f"it is keyed by {printable(ours[0])}, but the grid file has no id column. Name one with "
-            "--id-column TABLE:GRID."
-        )
-    return _id_columns(values, cells, choose(pairs, "the cell id", "id_column")) if pairs else None
-
-
-def _join(values: Sheet, cells: Sheet, grid_name: str, reading: Reading) -> tuple[np.ndarray, str]:
-    """The grid's row for each row of values."""
-    columns = _id_columns(values, cells, reading.id_column)
-    if columns is None:
-        if len(values.frame) != len(cells.frame):
-            raise InputError(
-                f"it has {len(values.frame):,} values, but {grid_name} has {len(cells.frame):,} cells. Give the grid "
-                "that they were computed on, or add a cell id to both."
-            )
-        return np.arange(len(cells.frame)), f"Values are matched to {grid_name} by row order."
-    ours, theirs = values.code(columns[0]), cells.code(columns[1])
-    for ids, where in ((ours, "it"), (theirs, grid_name)):
-        if ids.duplicated().any():
-            raise InputError(
-                f"{where} has the cell id {ids[ids.duplicated()].iloc[0]!r:.40} twice. Keep one row per cell."
-            )
-    rows = pd.Index(theirs).get_indexer(ours)
-    if (rows < 0).any():
-        raise InputError(
-            f"{(rows < 0).sum():,} of its ids, such as {ours[rows < 0].iloc[0]!r:.40}, are not in {grid_name}. Check "
-            "that it is the right grid, and that both count from the same number."
-        )
-    unused = f"; {len(theirs) - len(rows):,} cells without a row are left out" if len(rows) < len(theirs) else ""
-    return rows, f"{printable(columns[0])} is matched to {printable(columns[1])} in {grid_name}{unused}."

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from fusion.arrays import Floats
 from fusion.dataset import Dataset
 from fusion.errors import InputError
 from fusion.monitors import FEWEST_MONITORS, MOST_MONITORS, Monitors
@@ -18,7 +19,7 @@ from fusion.readers.tables import read_sheet
 from fusion.variogram import FEWEST_FOR_A_STEADY_FIT
 
 PLAUSIBLE_MEDIAN = (0.3, 300)
-NO_COMPLETE_YEAR = "no site has a complete year. Download the file again once the year is over."
+NO_COMPLETE_YEAR = "no site has a complete year. Give a whole year: download the file again once the year is over."
 SHORE_METRES = 1_000
 # About ten metres.
 SAME_SPOT_DECIMALS = 4
@@ -29,12 +30,18 @@ class MonitorFile:
     rows: int
     means: SiteMeans
 
+    @property
+    def places(self) -> Floats:
+        """The longitudes and latitudes of the sites that have any."""
+        places = self.means.table[["lon", "lat"]].to_numpy()
+        return places[(np.isfinite(places) & (places != 0)).all(axis=1)].T
+
 
 def read_monitors(source: Source, reading: Reading) -> MonitorFile:
     sheet = read_sheet(only(source.members()), columns_to_keep, reading.sheet)
     means = read_aqs(sheet, reading) or read_design_values(sheet, reading) or read_plain(sheet, reading)
     if means.table.empty:
-        raise InputError("it has no usable reading: all are blank, negative or a code such as −999.")
+        raise InputError("it has no usable reading: all are blank, negative or a code such as −999. Check the column.")
     if not means.table["complete"].any():
         raise InputError(NO_COMPLETE_YEAR)
     median = means.table["observed"].median()
@@ -42,6 +49,9 @@ def read_monitors(source: Source, reading: Reading) -> MonitorFile:
         raise InputError(
             f"its median reading is {median:.3g}, which cannot be annual PM2.5. Check that the units are µg/m³."
         )
+    # Models and their users often count longitude from 0 to 360.
+    lon = means.table["lon"]
+    means.table["lon"] = lon.mask(lon.between(180, 360, inclusive="right"), lon - 360)
     return MonitorFile(len(sheet.frame), means)
 
 

@@ -103,7 +103,9 @@ def with_own_attributes(dataset: Dataset, sheets: list[Sheet], reading: Reading)
     """Columns with the usual names count only where the bundled regions and people do not reach."""
     notes, elsewhere = [], dataset.basemap is None
     if found := _column(sheets, reading.region_column, ("region",) if elsewhere else ()):
-        codes, names = pd.factorize(found[0].text(found[1]).replace("", "Unnamed"), sort=True)
+        given = found[0].text(found[1]).str.normalize("NFKC").map(printable).replace("", "Unnamed")
+        # "South" and "south" are one region.
+        codes, names = pd.factorize(given.groupby(given.str.casefold()).transform("min"), sort=True)
         if len(names) > MOST_REGIONS:
             raise InputError(
                 f"{printable(found[1])} has {len(names):,} regions, and the limit is {MOST_REGIONS}. Group them."
@@ -111,9 +113,7 @@ def with_own_attributes(dataset: Dataset, sheets: list[Sheet], reading: Reading)
         people = dataset.people and replace(
             dataset.people, areas={**dataset.people.areas, "region": codes[dataset.people.cell]}
         )
-        dataset = replace(
-            dataset, areas={**dataset.areas, "region": Labels(tuple(map(printable, names)), codes)}, people=people
-        )
+        dataset = replace(dataset, areas={**dataset.areas, "region": Labels(tuple(names), codes)}, people=people)
         notes.append(f"Regions are from “{printable(found[1])}”.")
     found = _column(sheets, reading.population_column, ("population", "totalpop", "pop") if elsewhere else ())
     if found and (count := _counts(*found)).any():

@@ -53,6 +53,19 @@ def raster_cells(raster: Raster, crs: str, lon: Floats, lat: Floats, tight: bool
     return Cells(shapes, crs, sectors, notes=[raster.note] if raster.note else [])
 
 
+def raster_on(cells: Cells, raster: Raster, crs: str) -> Cells:
+    """A grid file's cells, each with the raster's area-weighted mean."""
+    corners = shapely.get_coordinates(shapely.envelope(cells.shapes))
+    lon, lat = project(corners[:, 0], corners[:, 1], cells.crs, LON_LAT)
+    pixels = raster_cells(raster, crs, lon, lat, tight=True)
+    if not len(pixels.shapes):
+        raise InputError("it does not overlap the grid file. Check the CRS of each.")
+    pixels = cleaned(pixels)
+    shared = overlaps(project_shapes(cells.shapes, cells.crs, crs), pixels.shapes)
+    sectors = {name: area_average(shared, values) for name, values in pixels.sectors.items()}
+    return replace(cells, sectors=sectors, notes=[*pixels.notes, *cells.notes, "Averaged onto the grid file's cells."])
+
+
 def cleaned(cells: Cells) -> Cells:
     """Without cells that have no value or no area."""
     values = np.array(list(cells.sectors.values()))
@@ -78,10 +91,7 @@ def cleaned(cells: Cells) -> Cells:
 
 
 def own_grid(cells: Cells, name: str) -> Grid:
-    shapes = cells.shapes
-    if CRS(cells.crs).is_geographic and (beyond := shapely.bounds(shapes)[:, 0] >= 180).any():
-        shapes[beyond] = shapely.transform(shapes[beyond], lambda xy: xy - [360, 0])
-    grid = Grid.from_shapes(shapes, cells.crs, f"{len(shapes):,} cells from {name}")
+    grid = Grid.from_shapes(cells.shapes, cells.crs, f"{len(cells.shapes):,} cells from {name}")
     if len(np.unique(grid.lon + 1j * grid.lat)) < len(grid):
         raise InputError(
             "it has several rows for one cell. Keep one layer, the ground's, with one annual mean for each cell."

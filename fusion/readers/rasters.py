@@ -14,13 +14,15 @@ from fusion.errors import InputError
 from fusion.projection import LON_LAT
 from fusion.readers.columns import pick_values, value_columns
 from fusion.readers.sheet import Sheet, key, named
-from fusion.readers.source import Source
+from fusion.readers.source import Source, printable
 from fusion.readers.vocabulary import LATITUDE, LONGITUDE, check_pm25
 
 if TYPE_CHECKING:
     import xarray as xr
 
 NETCDF, GEOTIFF = (".nc", ".nc4", ".ncf", ".cdf", ".ioapi"), (".tif", ".tiff")
+# CMAQ's files often have no extension.
+NETCDF_MAGIC = (b"CDF\x01", b"CDF\x02", b"CDF\x05", b"\x89HDF")
 IOAPI_LON_LAT, IOAPI_LAMBERT, IOAPI_EARTH_RADIUS = 1, 2, 6_370_000
 MOST_NUMBERS = 400_000_000
 
@@ -50,11 +52,14 @@ def read_benmap(sheet: Sheet, wanted: Sequence[str]) -> Raster | None:
     if not (column and row):
         return None
     columns, rows = sheet.numbers(column) - 1, sheet.numbers(row) - 1
-    if not (np.isin(columns, range(us12.COLUMNS)).all() and np.isin(rows, range(us12.ROWS)).all()):
+    if (off := ~(np.isin(columns, range(us12.COLUMNS)) & np.isin(rows, range(us12.ROWS)))).any():
         raise InputError(
-            f"its columns and rows do not fit the 12US2 grid ({us12.COLUMNS} × {us12.ROWS}, from 1). "
-            "Give its cells with --grid."
+            f"row {sheet.frame.index[off][0]} is not on the 12US2 grid ({us12.COLUMNS} columns × {us12.ROWS} rows, "
+            "from 1). Remove it, or give the file's own cells with --grid."
         )
+    if (maxima := sheet.text(sheet.find("metric")).str.lower().str.contains("max")).any():
+        metric = printable(sheet.text(sheet.find("metric"))[maxima].min())
+        raise InputError(f"its metric is {metric}, not a mean of PM2.5. Give PM2.5 as D24HourMean.")
     place = (rows * us12.COLUMNS + columns).astype(int)
     if len(np.unique(place)) < len(place):
         raise InputError("it has several rows for one column and row. Keep one annual mean for each cell.")
@@ -173,7 +178,9 @@ def _cf_axes(data: "xr.Dataset") -> tuple[str, str, Floats, Floats]:
 
 
 def _edges(axis: "xr.Variable") -> Floats:
-    centres = axis.to_numpy().astype(float) * (1000 if axis.attrs.get("units") == "km" else 1)
+    centres = axis.to_numpy().astype(float) * (
+        1000 if str(axis.attrs.get("units")).startswith(("km", "kilomet")) else 1
+    )
     steps = np.diff(centres)
     if not ((steps > 0).all() or (steps < 0).all()):
         raise InputError(f"its {axis.dims[0]} axis is not in order. Sort it.")

@@ -12,7 +12,7 @@ from fusion.errors import AmbiguousColumnError, InputError
 from fusion.readers.source import printable
 
 BLANKS = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "–", "—", ".", "nd", "missing")
-GROUPED = r"-?[1-9]\d{{0,2}}(?:{0}\d{{3}})+"
+GROUPED = r"-?(0|[1-9]\d{{0,2}}([{0}]\d{{3}})*)([{1}]\d+)?"
 
 
 def key(name: object) -> str:
@@ -34,7 +34,7 @@ def named(wanted: str, names: Iterable[str], what: str = "column") -> str:
     matches = [name for name in names if name == wanted] or [name for name in names if key(name) == key(wanted)]
     if len(matches) != 1:
         raise InputError(
-            f"it has no single {what} named {wanted!r:.60}. It has {', '.join(map(printable, names[:30]))}."
+            f"it has no single {what} named {wanted!r:.60}. Choose from {', '.join(map(printable, names[:30]))}."
         )
     return matches[0]
 
@@ -78,9 +78,9 @@ class Sheet:
 
     def is_numeric(self, name: str) -> bool:
         """Mostly numbers, so that a column with a typing slip is still offered, and the slip reported."""
-        sample = Sheet(self.frame[[name]].head(200)).text(name)
-        sample = sample[~sample.str.lower().isin(BLANKS)]
-        return bool(len(sample)) and sample.str.fullmatch(r"[-+−]?[\d.,]+([eE][-+]?\d+)?").mean() > 0.5
+        text = self.text(name)
+        text = text[~text.str.lower().isin(BLANKS)]
+        return bool(len(text)) and text.str.fullmatch(r"[-+−]?[\d.,]+([eE][-+]?\d+)?").mean() > 0.5
 
     def numbers(self, name: str, counts: bool = False) -> Floats:
         """NaN where blank. "7,901" is 7.901, as no concentration or coordinate is in the thousands; `counts` may be."""
@@ -88,11 +88,12 @@ class Sheet:
             return self.frame[name].to_numpy(dtype=float, na_value=np.nan, copy=True)
         given = self.text(name)
         text = given.str.replace("−", "-").str.replace("[\u00a0\u202f°']", "", regex=True)
-        if counts and self.semicolons:
-            text = text.where(~text.str.fullmatch(GROUPED.format(r"\.") + r"(,\d+)?"), text.str.replace(".", ""))
-        elif counts:
-            text = text.where(~text.str.fullmatch(GROUPED.format(",") + r"(\.\d+)?"), text.str.replace(",", ""))
         blank = text.str.lower().isin(BLANKS)
+        if counts:
+            # Only a column that is grouped throughout: beside 1234.5, 123.456 is a fraction of people.
+            marks = ".," if self.semicolons else ",."
+            if text[~blank].str.fullmatch(GROUPED.format(*marks)).all():
+                text = text.str.replace(marks[0], "")
         text = text.str.replace(",", ".").mask(blank)
         bad = ~blank & ~text.str.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
         if bad.any():

@@ -7,6 +7,7 @@ import pandas as pd
 
 from fusion.arrays import Floats
 from fusion.errors import InputError
+from fusion.readers.options import Reading
 from fusion.readers.sheet import Sheet
 
 # Three quarters of the samples on EPA's sparsest schedule, one day in six.
@@ -27,6 +28,8 @@ DATE_FORMATS = (
     "%m-%d-%Y",
     "%d-%b-%Y",
     "%d-%b-%y",
+    "%d %b %Y",
+    "%b %d, %Y",
 )
 
 
@@ -42,12 +45,12 @@ class SiteMeans:
 
 def without_sentinels(values: Floats, daily: bool = False) -> Floats:
     """EPA keeps slightly negative daily readings, which are noise around zero. No annual mean is negative."""
-    coded = np.isin(values, (999, 999.9, 9999, 99999)) | ~np.isfinite(values)
-    return np.where(coded | (values <= -99 if daily else values < 0), np.nan, values)
+    possible = (values > -99) & (values < 9999) if daily else (values >= 0) & (values < 999)
+    return np.where(possible & ~np.isin(values, (999, 999.9)), values, np.nan)
 
 
 def dates(sheet: Sheet, name: str) -> pd.Series:
-    """In the first format that fits every row, so that 01/02 is read as the rest of the column demands."""
+    """In the format that fits every row, so that 01/02 is read as the rest of the column demands."""
     text = sheet.text(name).str.replace(r"[ T]\d{1,2}:\d\d.*$", "", regex=True)
     codes, distinct = pd.factorize(text)
     if distinct.str.fullmatch(r"\d{5}(\.0)?").all():
@@ -60,7 +63,14 @@ def dates(sheet: Sheet, name: str) -> pd.Series:
         raise InputError(
             f"row {row} has {text[row]!r:.40} under {name}, which is not a date like the others. Use YYYY-MM-DD."
         )
+    if any(each.notna().all() and (each != best).any() for each in tries) and len(distinct) > parsed.dt.year.nunique():
+        raise InputError(f"its dates, such as {distinct.max()!r}, could be day first or month first. Use YYYY-MM-DD.")
     return parsed
+
+
+def refuse_excluding_events(reading: Reading) -> None:
+    if reading.events == "exclude":
+        raise InputError("it does not flag events, so they cannot be excluded. Use an AirData file, or include events.")
 
 
 def by_site(instruments: pd.DataFrame) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any
@@ -20,6 +21,8 @@ from fusion.readers.vocabulary import LATITUDE, is_known
 TEXT = (".csv", ".tsv", ".txt", ".dat", "")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 ARROW = (".parquet", ".geoparquet", ".pq", ".feather", ".arrow")
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+EMPTY = "it is empty. Save or download it again."
 HEADER_WITHIN = 30
 MOST_ROWS = 5_000_000
 BLOCK_BYTES = 16_000_000
@@ -29,18 +32,32 @@ Keep = Callable[[Sequence[str]], Sequence[str]]
 
 def read_sheet(source: Source, keep: Keep = list, sheet: str = "") -> Sheet:
     if not source.content.strip():
-        raise InputError("it is empty.")
+        raise InputError(EMPTY)
     if source.suffix in ARROW:
         return sheet_of(read_arrow(source).to_pandas(ignore_metadata=True))
     if source.suffix in WORKBOOKS:
         return _read_workbook(source, keep, sheet)
     if source.suffix in TEXT:
         return _read_text(source, keep)
+    if source.suffix == ".json":
+        return _read_records(source)
     raise InputError(f"{source.suffix} files are not read here. Save it as CSV, Excel or Parquet.")
 
 
 def sheet_of(frame: pd.DataFrame) -> Sheet:
     return Sheet(frame.set_axis(range(1, len(frame) + 1)).rename(columns=str))
+
+
+def _read_records(source: Source) -> Sheet:
+    """The AQS API's reply, or a bare list of records."""
+    reply = json.loads(source.content)
+    records = reply.get("Data") if isinstance(reply, dict) else reply
+    if not records:
+        raise InputError(
+            "it has no records under “Data”, as an AQS API reply has. Request it again, or save it as CSV."
+        )
+    _check_extent(len(records))
+    return sheet_of(pd.DataFrame(records))
 
 
 def read_arrow(source: Source) -> pa.Table:
@@ -87,12 +104,13 @@ def _data_rows(frame: pd.DataFrame) -> pd.DataFrame:
         first, filled = frame.iloc[:, 0], (frame != "").sum(axis=1)
         frame = frame[(filled > (frame.shape[1] > 2)) & (first != first.name) & ~first.str.startswith("# ")]
     if frame.empty:
-        raise InputError("it has no rows of data below a header.")
+        raise InputError("it has no rows of data below a header. Save or download it again.")
     return frame
 
 
 def _read_text(source: Source, keep: Keep) -> Sheet:
-    text = str(from_bytes(source.content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best() or "")
+    # With no sample to judge by, the first encoding that decodes wins. Judged, tables of numbers lose to Windows-1252.
+    text = str(from_bytes(source.content, steps=1, chunk_size=1, cp_isolation=ENCODINGS).best() or "")
     if not text:
         raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
     _check_extent(text.count("\n"))
@@ -154,7 +172,7 @@ def _read_workbook(source: Source, keep: Keep, wanted: str) -> Sheet:
     ]
     filled = [name for name, rows in sheets.items() if rows]
     if not filled:
-        raise InputError("it is empty.")
+        raise InputError(EMPTY)
     rows = sheets[choose(located or filled, "the sheet to read", "sheet")]
     start, _, kept = _header(rows[:HEADER_WITHIN], keep)
     columns = {name: [str(row[place]) for row in rows[start:]] for name, place in kept.items()}

@@ -53,7 +53,7 @@ def _through_gdal(files: dict[str, bytes], driver_prefix: str = "", layer: str =
         path = f"{driver_prefix}{Path(folder) / f'cells{next(iter(files))}'}"
         layers = [name for name, geometry in pyogrio.list_layers(path) if geometry]
         if not layers:
-            raise InputError("it has no layer of polygons.")
+            raise InputError("it has no layer of polygons. Export the cells as a vector layer.")
         layer = named(layer, layers, "layer") if layer else choose(layers, "the layer of cells", "layer")
         check_cell_count(pyogrio.read_info(path, layer)["features"])
         about, _, wkb, columns = pyogrio.raw.read(path, layer)
@@ -116,7 +116,8 @@ def _with_shapes(sheet: Sheet) -> Features:
     if (bad := shapely.is_missing(shapes)).any():
         row = column.index[bad][0]
         raise InputError(
-            f"row {row} has no valid WKT under {names[0]}. Spreadsheets cut long text short: export it again."
+            f"row {row} has no valid WKT under {names[0]}. Remove the row, or export the file again if a "
+            "spreadsheet cut the text short."
         )
     rest = Sheet(sheet.frame.drop(columns=names), sheet.semicolons)
     return Features(rest, shapes, degrees_if_plausible(shapely.total_bounds(shapes)))

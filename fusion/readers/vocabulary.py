@@ -21,11 +21,13 @@ PM25 = re.compile(
 # Numbers that are never the concentration.
 NOT_A_VALUE = re.compile(
     r"|x|y|row|col|column|year|poc|date|elevation|altitude|zip|fips|area|shape(area|length|leng)|"
-    r"(total)?pop(ulation)?|deaths65|unnamed\d*|(state|county|parameter)code"
+    r"(total)?pop(ulation)?|deaths65|unnamed\d*|indexlevel\d|month|quarter|day|layer|(state|county|parameter)code"
 )
 _OTHER_POLLUTANT = re.compile(r"(?<![a-z0-9])(pm[ _]?10|pm[ _]?1|o3|ozone|no2|nox|so2|co|aqi)(?![a-z0-9.])")
 _OTHER_UNITS = re.compile(
-    r"(?<![a-zµμ])(ppm|ppb|ppbv|ppmv|parts per|milligrams?|nanograms?|(mg|ng|kg|g|mol)[ /_.]*(m|kg|mol)(?![a-z]))"
+    r"(?<![a-zµμ])(ppm|ppb|ppbv|ppmv|parts per|milligrams?|nanograms?|(mg|ng|kg|g|mol)[ /_.]*(m|kg|mol)(?![a-z])"
+    # Emissions, which ECHO-AIR lists beside concentrations, and the index. Parameter 88502 is called "AQI & ...".
+    r"|[uµμ]g[/_]s(?![a-z])|tons|aqi(?! &))"
 )
 
 
