@@ -112,7 +112,7 @@ def _footer(result: Result, request: Request) -> list[str]:
         *{"plate": ["fourth"], "change": ["compared"]}.get(request.what, []),
     ]
     looks = (
-        f"--{name}={shlex.quote(str(getattr(request, name)))}"
+        f"--{name}={shlex.quote(str(getattr(request, name)).removesuffix('.0'))}"
         for name in named
         if getattr(request, name) != getattr(plain, name)
     )

@@ -48,7 +48,7 @@ class Scale:
 
     def with_choices(self, palette: str | None, low: float | None, high: float | None) -> "Scale":
         low, high = self.low if low is None else low, self.high if high is None else high
-        if not low < high:
+        if not -math.inf < low < high < math.inf:
             raise InputError(f"The colour range must rise, but runs from {low:g} to {high:g}.")
         return replace(self, palette=palette or self.palette, low=low, high=high)
 

@@ -1,0 +1,96 @@
+import gc
+import weakref
+from dataclasses import replace
+from urllib.parse import parse_qsl
+
+import pytest
+
+from dashboards import markup
+from dashboards.share_link import query_of, restore
+from dashboards.slots import Slot
+from dashboards.state import State
+from dashboards.visit import Visit
+from fusion import Settings, fuse
+from fusion.report.table import Column, Table
+from fusion.report.verdict import cards
+from fusion.viewport import named_view
+from tests.made_up import small_dataset
+
+
+def test_a_link_restores_the_whole_state(dataset):
+    sender, receiver = State(dataset), State(dataset)
+    sender.change(
+        cv=1 / 3, cut_regions=["LA Basin", "Bay Area"], added=[(-120.5, 37.25)], tab="health", question="siting"
+    )
+    sender.param.update(baseline=Settings(year=2015, nugget=0), view=named_view(dataset, "Fresno"))
+    restore(receiver, dict(parse_qsl(query_of(sender)[1:])))
+    assert (receiver.settings, receiver.baseline, receiver.options, receiver.notice) == (
+        sender.settings,
+        sender.baseline,
+        sender.options,
+        "",
+    )
+    assert receiver.view.bounds == pytest.approx(sender.view.bounds, abs=20)
+
+
+def test_version_1_links_open(dataset):
+    state = State(dataset)
+    restore(state, dict(parse_qsl("cv=0.25&base_year=2020&tab=compare&view=-118.2,34.0,120.0&v=1")))
+    assert (state.settings, state.baseline, state.options["tab"], state.view.width, state.notice) == (
+        Settings(cv=0.25),
+        Settings(year=2020),
+        "compare",
+        120_000,
+        "",
+    )
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        "base_cv=7",
+        "tab=secret",
+        "view=0,999,5",
+        "view=nan,0,5",
+        "v=2",
+        "prior_file=a.csv",
+        "bearing=-1",
+        "removed=nowhere",
+    ],
+)
+def test_a_bad_parameter_is_named_and_the_rest_kept(dataset, bad):
+    state = State(dataset)
+    restore(state, dict(parse_qsl(f"{bad}&nugget=2")))
+    assert bad.split("=")[0] in state.notice.removeprefix("Part of this link was not used.")
+    assert state.settings == Settings(nugget=2)
+
+
+def test_names_stay_text_in_tables():
+    html = markup.table(Table("t", "<i>", [Column("name", "<u>", ["<script>"])], "<b>"))
+    assert not any(tag in html for tag in ("<i>", "<u>", "<script>", "<b>"))
+
+
+def test_a_failing_view_shows_a_message_and_spares_the_others(dataset):
+    class Working:
+        def __init__(self, visit):
+            self.layout = visit.html("fine")
+
+        def refresh(self):
+            self.layout.object = "refreshed"
+
+    slot = Slot(Visit(State(dataset), None), {"good": Working, "bad": lambda visit: 1 / 0})
+    slot.show("good")
+    slot.show("bad")
+    assert "ZeroDivisionError" in slot.problem.object
+    assert not slot.views["good"].layout.visible
+    slot.show("good")
+    assert (slot.problem.visible, slot.views["good"].layout.visible) == (False, True)
+
+
+def test_no_cache_outlives_a_dataset():
+    upload = replace(small_dataset())
+    cards(fuse(upload))
+    alive = weakref.ref(upload)
+    del upload
+    gc.collect()
+    assert alive() is None

@@ -1,0 +1,107 @@
+import json
+import subprocess
+import sys
+import zipfile
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import pytest
+
+from fusion import Settings, fuse
+from fusion.cli import main
+from tests.made_up import valley_monitors
+
+
+@pytest.fixture
+def as_json(capsys):
+    def run(*arguments):
+        assert main([*map(str, arguments), "--json"]) == 0
+        return json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
+
+    return run
+
+
+def test_run_prints_and_writes_the_engines_numbers(as_json, dataset, tmp_path):
+    printed, result = (
+        as_json("run", "--cv", 0.25, "--nugget", 1, "--out", tmp_path),
+        fuse(dataset, Settings(cv=0.25, nugget=1)),
+    )
+    assert (printed["cells"], printed["monitors"], printed["variogram"]["nugget"], printed["settings"]["year"]) == (
+        21_164,
+        112,
+        1,
+        2023,
+    )
+    assert printed["validation"]["posterior"]["rmse"] == result.validation["posterior"].rmse
+    assert printed["deaths_interval"][0] < printed["deaths"]["posterior"] < printed["deaths_interval"][1]
+    assert [row["posterior"] for row in printed["regions"]] == list(result.area_means["posterior"])
+    columns = "lon lat region population raw prior prior_sd kriged kriged_sd posterior posterior_sd variance_reduction"
+    assert set(columns.split()) < set(gpd.read_parquet(tmp_path / "cells.parquet"))
+    monitors = pd.read_csv(tmp_path / "monitors.csv")
+    assert " ".join(monitors.columns[:7]) == "site lon lat observed loo_prior loo_kriged loo_posterior"
+    np.testing.assert_allclose(monitors["loo_posterior"], result.held_out.posterior.mean)
+
+
+def test_the_other_commands(as_json, dataset, result, tmp_path):
+    assert as_json("run", "--method", "evna")["validation"]["posterior"]["coverage95"] is None
+    swept = as_json("sweep", "--over", "cv", "--out", tmp_path)["sweep"]
+    assert next(row["deaths"] for row in swept if row["value"] == 0.1) == pytest.approx(result.deaths["posterior"])
+    np.testing.assert_allclose(pd.read_csv(tmp_path / "sweep.csv")["rmse"], [row["rmse"] for row in swept])
+    assert [row["rank"] for row in as_json("site", "--count", 3)["sites"]] == [1, 2, 3]
+    assert as_json("health", "--cut", 1)["clean_up"][-1]["deaths"] == pytest.approx(result.deaths["posterior"])
+
+
+def test_compare_works_from_a_bare_monitor_file(as_json, tmp_path):
+    valley_monitors()[["lon", "lat", "pm25"]].to_csv(tmp_path / "bare.csv", index=False)
+    scores = as_json("compare", "--monitors", tmp_path / "bare.csv")["scores"]
+    assert all(0 < row["rmse"] < 20 for row in scores)
+    assert {"loo", "blocks"} <= {row["scheme"] for row in scores if row["method"] == "regression-kriging"}
+
+
+def test_kernels_are_remembered_between_commands(as_json, monkeypatch, tmp_path):
+    monkeypatch.setattr("fusion.kernels.chain.RESTARTS", 0)
+    arguments = ("kernels", "--scheme", "folds", "--year", 2014, "--seed", 9)
+    first = as_json(*arguments)
+    assert [(row["kernel"], len(row["fold_rmse"])) for row in first["kernels"]] == [
+        (name, 5) for name in ("baseline", "A", "B", "C", "C-real")
+    ]
+    monkeypatch.setattr("fusion.cli.saved_runs.run_kernels", None)
+    assert as_json(*arguments, "--out", tmp_path / "out") == first
+    assert (tmp_path / "out/kernels_folds.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_settings_saved_with_own_files_refuse_other_files(as_json, tmp_path, capsys):
+    valley_monitors().to_csv(tmp_path / "mine.csv", index=False)
+    own = ("--monitors", tmp_path / "mine.csv")
+    as_json("export", *own, "--year", 2011, "--what", "zip", "--size", "half", "--out", tmp_path)
+    saved = zipfile.ZipFile(tmp_path / "pm25-fusion.zip").extract("settings.json", tmp_path)
+    assert as_json("run", *own, "--settings", saved)["settings"]["year"] == 2011
+    assert main(["run", "--settings", saved]) == 2
+    assert "other input files" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ("run --cv 25", "cv must be a number from 0.01 to 1"),
+        ("run --year 1999", "year 1999"),
+        ("run --prior isrm", "cmaq, inmap, satellite"),
+        ("run --settings absent.json", "absent.json"),
+        ("run --monitors absent.csv", "absent.csv"),
+        ("site --count 0", "count"),
+        ("kernels --bearing 900", "bearing"),
+        ("export --out out --what posterior --view Atlantis", "Atlantis"),
+        ("export --out out --what posterior --low 9 --high 2", "colour range"),
+    ],
+)
+def test_bad_input_gets_status_2_and_a_plain_message(arguments, said, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(arguments.split()) == 2
+    assert said in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_engine_never_imports_the_page():
+    code = "import sys, fusion.cli, fusion.export.files, fusion.readers.assembly; print({'panel', 'dashboards'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

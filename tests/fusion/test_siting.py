@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from benchmarks import peer
+from fusion import Settings, fuse
+from fusion.siting import planned_sd, rank_sites, siting_weights
+from tests.made_up import network, small_dataset
+
+
+@pytest.mark.parametrize(("nugget", "favour"), [(0, 1), (0.5, 5)])
+def test_the_ranking_equals_brute_force_with_pykrige(nugget, favour):
+    small = small_dataset(side=7, monitors=10)
+    result, grid = fuse(small, Settings(nugget=nugget, favour=favour, count=3)), small.grid
+    weights, sites = siting_weights(small, favour), result.network
+
+    def weighted_variance(cells):
+        lon, lat = [*sites.lon, *grid.lon[cells]], [*sites.lat, *grid.lat[cells]]
+        return weights @ (
+            peer.krige(network(grid, lon, lat, lat), result.variogram, nugget, grid.lon, grid.lat)[1] - nugget
+        )
+
+    chosen = []
+    for _ in range(3):
+        chosen.append(min(set(range(49)) - set(chosen), key=lambda cell: weighted_variance([*chosen, cell])))
+    ranking = rank_sites(result)
+    assert list(ranking.cells) == chosen
+    assert ranking.gain.sum() == pytest.approx(1 - weighted_variance(chosen) / weighted_variance([]), abs=1e-6)
+
+
+def test_hypothetical_and_closed_monitors_move_variance_only(dataset, result):
+    added, closed = (
+        fuse(dataset, Settings(added=[(-116, 35)])),
+        fuse(dataset, Settings(removed=[result.network.site[0]])),
+    )
+    for changed, sign in ((added, -1), (closed, 1)):
+        assert changed.surfaces.equals(result.surfaces)
+        change = sign * (planned_sd(changed) - result["kriged_sd"])
+        assert change.min() > -1e-9
+        assert change.max() > 0.5
+
+
+def test_favouring_moves_sites_towards_disadvantaged_communities(dataset):
+    share = siting_weights(dataset, 2) / np.maximum(siting_weights(dataset, 1), 1e-9) - 1
+    plain, favoured = (
+        share[rank_sites(fuse(dataset, Settings(favour=favour, count=20))).cells].mean() for favour in (1, 10)
+    )
+    assert favoured > plain
