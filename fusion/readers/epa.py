@@ -78,9 +78,9 @@ def read_aqs(sheet: Sheet, reading: Reading) -> SiteMeans | None:
     }
     events = f", events {reading.events}d" if sheet.find("eventtype") else ""
     if daily:
-        return SiteMeans(
-            from_days(rows.assign(date=dates(pm25, daily))[counted]), "EPA daily data", DAILY_RULE + events, left_out
-        )
+        # Blanked, not dropped, so that a site whose every day is flagged is still reported.
+        days = rows.assign(date=dates(pm25, daily), observed=rows["observed"].where(counted))
+        return SiteMeans(from_days(days), "EPA daily data", DAILY_RULE + events, left_out)
     complete = pm25.text(sheet.require(*COMPLETE)).str.upper().isin(["Y", "YES", "TRUE"])
     rows = rows.assign(
         year=pm25.numbers(sheet.require("year")), complete=complete, observed=rows["observed"].where(complete)

@@ -11,6 +11,7 @@ from pyproj import CRS
 
 from fusion.arrays import Floats, Objects
 from fusion.errors import AmbiguousColumnError, InputError
+from fusion.projection import LON_LAT, project
 from fusion.readers.centres import cells_around
 from fusion.readers.columns import coordinate_columns, could_be_values, value_columns
 from fusion.readers.crs import checked_crs, degrees_if_plausible
@@ -21,6 +22,7 @@ from fusion.readers.sheet import Sheet, choose, key, named
 from fusion.readers.source import Source, check_cell_count, printable
 from fusion.readers.tables import sheet_of
 from fusion.readers.vectors import Features, read_features
+from fusion.readers.vocabulary import LATITUDE, LONGITUDE
 
 NO_GEOMETRY = (
     "it has values but no geometry. Give its cells with --grid. They are never matched to the bundled grid by their "
@@ -76,8 +78,21 @@ def read_field(source: Source, grid: Source | None, reading: Reading) -> Cells |
     cells = read_grid(grid, reading)
     with source.blamed():
         rows, how = join(values.sheet, cells.attributes[0], grid.name, reading.id_column, names)
+        _check_places(values.sheet, cells.shapes[rows], cells.crs, grid.name)
     in_order = Sheet(cells.attributes[0].frame.iloc[rows], cells.attributes[0].semicolons)
     return Cells(cells.shapes[rows], cells.crs, sectors, [values.sheet, in_order], [*cells.notes, how])
+
+
+def _check_places(values: Sheet, shapes: Objects, crs: str, grid_name: str) -> None:
+    """A table that has its own longitude and latitude shows whether it was matched to the right cells."""
+    if not (values.matching(LONGITUDE) and values.matching(LATITUDE)):
+        return
+    lon, lat = (values.numbers(values.matching(names)[0]) for names in (LONGITUDE, LATITUDE))
+    if shapely.intersects_xy(shapes, *project((lon + 180) % 360 - 180, lat, LON_LAT, crs)).mean() < 0.9:
+        raise InputError(
+            f"its longitudes and latitudes are not in the cells of {grid_name} that its rows were matched to. Put "
+            "both in one order, add a cell id to both, or leave out --grid."
+        )
 
 
 def read_grid(grid: Source, reading: Reading) -> Cells:
