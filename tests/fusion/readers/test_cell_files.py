@@ -1,0 +1,168 @@
+"""Model fields with a row per cell."""
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import pytest
+import shapely
+
+import fusion
+from fusion.readers.source import Source
+from tests.fusion.readers.files import csv, npz, raw, raw_at, refused, zipped
+from tests.made_up import valley_cells, valley_monitors
+
+CELLS = valley_cells()
+VALUES = CELLS["TotalPM25"].to_numpy()
+LON, LAT = (CELLS.bounds[corner].to_numpy() + 0.25 for corner in ("minx", "miny"))
+POLYGONS, CENTRES = CELLS[["geometry"]], pd.DataFrame({"lon": LON, "lat": LAT})
+# The same cells and monitors, moved to the Great Plains.
+PLAINS = CELLS.set_geometry(CELLS.translate(20))
+PLAINS_MONITORS = csv(valley_monitors().eval("lon = lon + 20"), "monitors.csv")
+
+
+def saved(cells, path):
+    if path.suffix == ".zip":
+        cells.to_file(path.with_suffix(".shp"))
+        return zipped(path.name, {f"run/{part.name}": part.read_bytes() for part in path.parent.glob("cells.*")})
+    {".parquet": cells.to_parquet, ".feather": cells.to_feather}.get(path.suffix, cells.to_file)(path)
+    return path
+
+
+@pytest.mark.parametrize("suffix", [".gpkg", ".zip", ".shp", ".geojson", ".parquet", ".feather"])
+def test_projected_polygons_in_any_order_become_the_grid(tmp_path, suffix):
+    cells = CELLS.sample(frac=1, random_state=0).to_crs(3310)
+    dataset = fusion.load(prior_file=saved(cells, tmp_path / f"cells{suffix}"))
+    assert len(dataset.grid) == len(CELLS)
+    assert raw_at(dataset, LON, LAT) == pytest.approx(VALUES)
+    assert dataset.people.total == pytest.approx(39_538_223)
+
+
+@pytest.mark.parametrize(
+    ("total", "others"),
+    [
+        ("TotalPM25", ["PrimaryPM25", "BasePM25", "SOA", "pNO3", "TotalPop"]),
+        ("PM25_UG_M3", ["ISRM_ID", "PM25_UG_S", "NH3_UG_S", "fPM_UG_M3"]),
+        ("TOTAL_CONC_UG/M3", ["ISRM_ID", "PM25_CONC_UG/M3", "NOX_CONC_UG/M3"]),
+    ],
+)
+def test_inmap_and_echo_air_totals_are_found(total, others):
+    file = csv(POLYGONS.assign(**dict.fromkeys(others, 1.5), **{total: VALUES}), sep=";", decimal=",")
+    assert raw(fusion.load(prior_file=file)) == pytest.approx(VALUES)
+
+
+def test_row_order_does_not_change_the_fusion():
+    order = np.random.default_rng(0).permutation(len(CELLS))
+    first, second = (fusion.fuse(fusion.load(prior_file=csv(cells))) for cells in (CELLS, CELLS.iloc[order]))
+    assert second.posterior.mean == pytest.approx(first.posterior.mean[order])
+
+
+@pytest.mark.parametrize("shift", [0, 360])
+def test_averaging_onto_the_bundled_grid(dataset, shift):
+    cells = CELLS.assign(TotalPM25=np.where(LON < -120, 4.0, 10.0)).set_geometry(CELLS.translate(shift))
+    averaged = fusion.load(prior_file=csv(cells), cells="bundled")
+    assert len(averaged.grid) == 21_164
+    assert raw(averaged)[dataset.grid.lon < -120.2] == pytest.approx(4)
+    assert raw(averaged)[dataset.grid.lon > -119.8] == pytest.approx(10)
+    assert ((raw(averaged) > 5) & (raw(averaged) < 9)).any()
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [csv(POLYGONS), csv(CENTRES), Source("cells.parquet", CENTRES.to_parquet())],
+    ids=["polygons", "centres", "parquet"],
+)
+def test_sectors_with_a_cell_table(grid):
+    dataset = fusion.load(prior_file=npz(wildfire=VALUES / 4, ports=VALUES * 0.75, total=VALUES), grid=grid)
+    assert list(dataset.models["yours"].sectors) == ["wildfire", "ports"]
+    assert raw_at(dataset, LON + 0.1, LAT - 0.1) == pytest.approx(VALUES)
+    assert fusion.fuse(dataset, fusion.Settings(sectors=(("wildfire", 0),))).raw == pytest.approx(VALUES * 0.75)
+
+
+def test_a_table_of_centres_alone_or_with_its_polygons():
+    file = csv(CENTRES.assign(pm25=VALUES))
+    for grid in (None, csv(POLYGONS)):
+        assert raw_at(fusion.load(prior_file=file, grid=grid), LON - 0.1, LAT + 0.1) == pytest.approx(VALUES)
+
+
+def test_an_array_called_area_is_asked_about():
+    files = {"prior_file": npz(point=VALUES, area=VALUES), "grid": csv(POLYGONS)}
+    assert refused("area sources", **files).candidates == ("point,area", "point")
+    assert raw(fusion.load(**files, value_column="point,area")) == pytest.approx(2 * VALUES)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ({"ISRM_ID": range(420)}, {"JoinID": [f"{number:05}" for number in range(420)]}),
+        ({"gid": range(420)}, {"GID": range(420)}),
+        ({"box": range(420)}, {"cell_id": range(420)}),
+        (
+            {"Column": np.arange(420) % 21, "Row": np.arange(420) // 21},
+            {"COL": np.arange(420) % 21, "ROW": np.arange(420) // 21},
+        ),
+    ],
+)
+def test_keyed_tables_never_fall_back_to_row_order(ours, theirs):
+    table = pd.DataFrame({**ours, "TotalPM25": VALUES}).sample(frac=1, random_state=0)
+    dataset = fusion.load(prior_file=csv(table), grid=csv(POLYGONS.assign(**theirs)))
+    assert raw_at(dataset, LON, LAT) == pytest.approx(VALUES)
+
+
+def test_cells_with_sentinels_are_left_out():
+    dataset = fusion.load(prior_file=csv(CELLS.assign(TotalPM25=[-999, np.nan, *VALUES[2:]])))
+    assert raw(dataset) == pytest.approx(VALUES[2:])
+    assert "2 cells have no value" in dataset.reports[0]
+
+
+def test_a_missing_crs_can_be_given():
+    file = csv(CELLS.to_crs(3310))
+    refused("no coordinate system.*--crs", prior_file=file)
+    assert raw_at(fusion.load(prior_file=file, crs="EPSG:3310"), LON, LAT) == pytest.approx(VALUES)
+
+
+def test_own_regions_people_and_deaths_outside_california():
+    regions = np.select([LON < -123, LON < -120], ["west", "West"], "East")
+    cells = PLAINS.assign(region=regions, population="1,200", deaths_65=7)
+    dataset = fusion.load(prior_file=csv(cells), monitors=PLAINS_MONITORS)
+    assert dataset.areas["region"].names == ("East", "West")
+    assert list(dataset.areas["region"].codes) == list(LON < -120)
+    assert dataset.people.total == 1200 * 420
+    assert np.nansum(dataset.people.deaths) == 7 * 420
+    assert np.isfinite(fusion.fuse(dataset).posterior.mean).all()
+
+
+@pytest.mark.parametrize(("counts", "total"), [(["1.200", "35"], 1235), (["1.200", "1234.5"], 1235.7)])
+def test_dots_group_thousands_only_if_the_whole_column_agrees(counts, total):
+    file = csv(PLAINS.assign(population=counts * 210), sep=";")
+    assert fusion.load(prior_file=file, monitors=PLAINS_MONITORS).people.total == pytest.approx(210 * total)
+
+
+def test_california_lends_nothing_to_other_places():
+    dataset = fusion.load(prior_file=csv(PLAINS), monitors=PLAINS_MONITORS)
+    assert (dataset.people, dataset.basemap, dataset.areas["region"].names) == (None, None, ("All cells",))
+
+
+@pytest.mark.parametrize(
+    ("file", "options", "cause"),
+    [
+        (npz(total=np.ones(21_164)), {}, "no geometry.*--grid"),
+        (csv(pd.DataFrame({"pm25": np.ones(21_164)})), {}, "no geometry.*--grid"),
+        (npz(ports=VALUES[1:]), {"grid": csv(POLYGONS)}, "419 values.*420 cells"),
+        (npz(ports=VALUES, total=2 * VALUES), {"grid": csv(POLYGONS)}, "not the sum"),
+        (npz(ports=VALUES, id=np.arange(420)), {"grid": csv(POLYGONS.assign(id=range(1, 421)))}, "1 of its ids"),
+        (csv(CENTRES.assign(pm25=VALUES)[::-1]), {"grid": csv(POLYGONS)}, "not in the cells of"),
+        (csv(PLAINS), {}, "overlap fewer than 4.*--monitors"),
+        (csv(PLAINS), {"cells": "bundled"}, "does not overlap"),
+        (csv(CELLS.assign(TotalPM25=VALUES * 1e-9)), {}, "units are µg/m³"),
+        (csv(POLYGONS.assign(PM25_UG_S=VALUES)), {}, "units are wrong"),
+        (csv(POLYGONS.assign(ozone=VALUES)), {}, "not PM2.5"),
+        (csv(POLYGONS.assign(ports=VALUES, trucks=VALUES)), {}, "not clear.*--value-column"),
+        (csv(pd.concat([CELLS, CELLS])), {}, "several rows for one cell"),
+        (csv(pd.DataFrame({"lon": LAT, "lat": LON, "pm25": VALUES})), {}, "swapped"),
+        (csv(gpd.GeoDataFrame({"pm25": VALUES}, geometry=shapely.box(LAT, LON, LAT + 1, LON + 1))), {}, "swapped"),
+        (csv(CELLS.assign(zone="A")), {"region_column": "zone", "cells": "bundled"}, "keep their own cells"),
+        (Source("cells.gpkg", b"SQLite format 3\x00 cut short"), {}, "could not be read"),
+    ],
+)
+def test_refusals(file, options, cause):
+    refused(cause, prior_file=file, **options)

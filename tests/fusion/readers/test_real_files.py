@@ -1,0 +1,116 @@
+"""Files as their publishers and users saved them."""
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import pytest
+
+import fusion
+from tests.fusion.readers.files import csv, raw, raw_at, readings, refused
+
+
+@pytest.fixture
+def folder(source_data):
+    return source_data / "user_files"
+
+
+@pytest.fixture
+def cmaq(source_data):
+    return source_data / "models" / "cmaq.annavg.2030rg_ref_v5_07e.ncf"
+
+
+def test_annual_file_saved_by_a_spreadsheet(folder):
+    dataset = fusion.load(monitors=folder / "annual_conc_by_monitor_2022.zip")
+    assert "126 on the grid, 109 kept" in dataset.reports[0]
+    assert all(len(site) == 9 and site.startswith("06") for site in dataset.monitors[2022].site)
+
+
+@pytest.mark.parametrize("events", ["include", "exclude"])
+def test_daily_file_keeps_negative_readings_and_counts_every_site(folder, events):
+    dataset = fusion.load(monitors=folder / "daily_88101_2014.zip", events=events)
+    assert "116 on the grid" in dataset.reports[0]
+    assert "no usable reading" not in dataset.reports[0]
+
+
+def test_old_daily_download_uses_only_regulatory_readings(folder):
+    path = folder / "ad_viz_2023_los_angeles.csv"
+    assert "variogram unreliable" in fusion.load(monitors=path).reports[0]
+    rows = pd.read_csv(path, dtype={"Site ID": str}, parse_dates=["Date"]).query("AQS_PARAMETER_CODE == 88101")
+    for site, observed in readings(path).items():
+        means = []
+        for _, days in rows[rows["Site ID"] == site].groupby("POC"):
+            quarters = days.groupby(days["Date"].dt.quarter)["Daily Mean PM2.5 Concentration"]
+            if (quarters.size() >= 11).sum() == 4:
+                means.append(quarters.mean().mean())
+        assert observed == pytest.approx(np.median(means))
+
+
+@pytest.mark.parametrize(
+    ("name", "year", "sites"),
+    [("ad_viz_2023_colorado_new_columns.csv", 2023, 18), ("aqs_api_annualData_mississippi.csv", 2020, 8)],
+)
+def test_other_states_need_a_model_that_covers_them(folder, cmaq, name, year, sites):
+    refused("do not overlap the grid.*--prior-file", monitors=folder / name)
+    dataset = fusion.load(prior_file=cmaq, monitors=folder / name)
+    assert len(dataset.monitors[year]) == sites
+    assert dataset.people is None
+    assert np.isfinite(fusion.fuse(dataset).posterior.mean).all()
+
+
+@pytest.mark.parametrize(
+    ("role", "name", "cause"),
+    [
+        ("monitors", "annual_conc_by_monitor_2023_PARTIAL_YEAR.zip", "no site has a complete year"),
+        ("monitors", "ad_viz_2019_california_PM10_wrong_pollutant.csv", "PM10"),
+        ("monitors", "PM25HR_PICKDATA_2016-4-30.csv", "no coordinates"),
+        ("prior_file", "california_isrm_grid_21705.zip", "give it with --grid"),
+    ],
+)
+def test_refusals(folder, role, name, cause):
+    refused(cause, **{role: folder / name})
+
+
+def test_design_value_workbook(folder):
+    dataset = fusion.load(monitors=folder / "PM25_DesignValues_2021_2023_FINAL_08_08_24.xlsx")
+    assert list(dataset.monitors) == [2021, 2022, 2023]
+    assert "113 on the grid, 104 kept" in dataset.reports[0].splitlines()[-1]
+
+
+def test_shuffled_table_joins_the_isrm_grid_by_id(folder):
+    grid = folder / "california_isrm_grid_21705.zip"
+    cells = gpd.read_file(grid).assign(TotalPM25=lambda cells: 5 + cells["JoinID"].astype(int) % 97 / 10)
+    table = cells[["JoinID", "TotalPM25"]].rename(columns={"JoinID": "ISRM_ID"}).sample(frac=1, random_state=0)
+    dataset = fusion.load(prior_file=csv(table), grid=grid)
+    assert len(dataset.grid) == 21_705
+    centres = cells.representative_point().to_crs(4326)
+    assert raw_at(dataset, centres.x, centres.y) == pytest.approx(cells["TotalPM25"].to_numpy())
+    assert dataset.people.total == pytest.approx(39_538_223, rel=1e-4)
+
+
+def test_bay_area_isrm_run_is_fused_with_the_monitors_it_covers(folder, dataset):
+    path = folder / "bay_results_aggregate_isrm.csv"
+    bay, table, sites = fusion.load(prior_file=path), pd.read_csv(path), dataset.network(2023)
+    area = gpd.GeoSeries.from_wkt(table["geometry"]).union_all()
+    assert raw(bay) == pytest.approx(table["TotalPM25"].to_numpy())
+    assert list(bay.network(2023).site) == list(sites.site[gpd.points_from_xy(sites.lon, sites.lat).within(area)])
+    assert np.isfinite(fusion.fuse(bay).posterior.mean).all()
+
+
+def test_global_netcdf_with_descending_latitude(folder):
+    import xarray as xr
+
+    path = folder / "geos_chem_half_degree.nc4"
+    dataset = fusion.load(prior_file=path)
+    assert len(dataset.grid) == 21_164
+    with xr.open_dataset(path, decode_times=False) as file:
+        pixel = file["PM25"].sel(lon=-119.8, lat=36.7, method="nearest").squeeze()
+        assert raw_at(dataset, [pixel.lon], [pixel.lat]) == pytest.approx(float(pixel))
+
+
+@pytest.mark.parametrize(
+    ("name", "model"),
+    [("cmaq.annavg.2030rg_ref_v5_07e.ncf", "cmaq"), ("CPP_TotPMc_InMAP_BenMAP_baseline.csv.gz", "inmap")],
+)
+def test_national_models_give_the_bundled_fields(source_data, dataset, name, model):
+    own = fusion.load(prior_file=source_data / "models" / name)
+    assert raw(own) == pytest.approx(dataset.models[model].total(), abs=0.01)
