@@ -74,9 +74,11 @@ class Grid(ReadOnlyArrays):
         return replace(self, lon=self.lon[cells], lat=self.lat[cells], wkb=self.wkb[cells], description=description)
 
     def locate(self, lon: Floats, lat: Floats) -> Ints:
-        """The cell that holds each point, or -1. A point on a shared edge takes the first of its cells."""
+        """The cell that holds each point, or -1. On a shared edge, the one furthest south, then west."""
         points = shapely.points(*project(lon, lat, LON_LAT, self.crs))
         point, cell = self._tree.query(points, predicate="intersects")
-        found = np.full(len(points), len(self))
-        np.minimum.at(found, point, cell)
-        return np.where(found < len(self), found, -1)
+        order = np.lexsort((self.lon[cell], self.lat[cell], point))
+        located, first = np.unique(point[order], return_index=True)
+        found = np.full(len(points), -1)
+        found[located] = cell[order][first]
+        return found

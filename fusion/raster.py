@@ -42,14 +42,15 @@ def datashader_image(rings: Rings, view: Viewport, width: int, height: int) -> I
 
 def gdal_image(rings: Rings, view: Viewport, width: int, height: int) -> Ints:
     """The same image with nothing to compile, for one-off uses such as an export."""
-    shown, points = _in_view(rings, view), rings.xy.tolist()
-    ring_starts, polygon_starts = rings.ring_starts.tolist(), rings.polygon_starts.tolist()
-
-    def polygon(part: int) -> dict[str, object]:
-        own = range(polygon_starts[part], polygon_starts[part + 1])
-        return {"type": "Polygon", "coordinates": [points[ring_starts[ring] : ring_starts[ring + 1]] for ring in own]}
-
-    return _burn(list(zip(map(polygon, shown.tolist()), rings.cell[shown].tolist(), strict=True)), view, width, height)
+    shown = _in_view(rings, view)
+    # Tuples of numbers, unlike lists, cost the garbage collector nothing; with lists it took most of the time.
+    points, starts = tuple(zip(*rings.xy.T.tolist(), strict=True)), rings.ring_starts.tolist()
+    firsts, ends = rings.polygon_starts[shown].tolist(), rings.polygon_starts[shown + 1].tolist()
+    polygons = (
+        {"type": "Polygon", "coordinates": tuple(points[starts[ring] : starts[ring + 1]] for ring in range(first, end))}
+        for first, end in zip(firsts, ends, strict=True)
+    )
+    return _burn(list(zip(polygons, rings.cell[shown].tolist(), strict=True)), view, width, height)
 
 
 def clipped_image(

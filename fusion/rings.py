@@ -33,8 +33,9 @@ def cell_rings(dataset: Dataset) -> Rings:
 
 
 def rings_in(grid: Grid, crs: str) -> Rings:
-    parts, cell = shapely.get_parts(grid.shapes, return_index=True)
-    _, xy, (ring_starts, polygon_starts) = shapely.to_ragged_array(parts, include_z=False)
+    _, xy, (ring_starts, polygon_starts, *cell_starts) = shapely.to_ragged_array(grid.shapes, include_z=False)
+    # Shapely gives the third level only if some cell has several parts.
+    cell = np.repeat(np.arange(len(grid)), np.diff(cell_starts[0]) if cell_starts else 1)
     xy = np.column_stack(project(xy[:, 0], xy[:, 1], grid.crs, crs))
     first_point = ring_starts[polygon_starts[np.searchsorted(cell, np.arange(len(grid)))]]
     bounds = np.hstack([np.minimum.reduceat(xy, first_point), np.maximum.reduceat(xy, first_point)])

@@ -58,9 +58,9 @@ def empirical(monitors: Monitors, other_years: Sequence[Monitors] = ()) -> Bins:
     """
     lags, half_squares = _pairs(monitors)
     if np.ptp(monitors.observed) == 0:
-        raise InputError("All monitor readings are identical, so there is no variogram to fit.")
+        raise InputError("All monitor readings are identical, so no variogram fits them. Check the value column.")
     if lags.max() == 0:
-        raise InputError("All monitors are at one spot, so there is no variogram to fit.")
+        raise InputError("All monitors are at one spot, so no variogram fits them. Check the coordinates.")
     width = max(lags.max() / 2, lags.min() * 1.001) / LAG_BINS
     for other in other_years:
         if len(other) > 1 and np.ptp(other.observed) > 0:

@@ -1,6 +1,7 @@
 """`pm25-fusion`: the engine from the command line."""
 
 import argparse
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -84,5 +85,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return INTERRUPTED
     # A terminal that lacks µ or − should not lose the numbers.
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    print(text)
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        # A reader such as `head` stopped early. Python would try to flush again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0

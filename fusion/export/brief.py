@@ -68,7 +68,7 @@ def limits(result: Result) -> list[str]:
         f"R² at held-out monitors is {scores.r2:.2f}. Monitors sit mostly in towns, so errors far "
         "from them are likely larger.",
         "Variance reduction grows as the model is declared worse, so it does not measure quality.",
-        "The choice of concentration-response function moves deaths by more than the stated interval.",
+        "The choice of concentration-response function can move deaths by more than the stated interval.",
         *cautions(result),
     ]
 
@@ -103,8 +103,10 @@ def brief(result: Result, request: Request) -> bytes:
     for limit in limits(result):
         document.add_paragraph(limit, "List Bullet")
     document.add_heading("Citations", 1)
+    response = RESPONSES[result.settings.response]
     for citation in (
         *CITATIONS,
+        f"Concentration-response function: {response.label}, all-cause deaths at ages {response.lowest_age}+.",
         credits(result),
         f"Computed with {product()}: pm25-fusion run {flags(result.settings)}",
     ):
@@ -128,7 +130,7 @@ def _add_table(document: Any, table: Table) -> None:
     caption = document.add_paragraph(table.title, "Caption").paragraph_format
     caption.keep_with_next, caption.space_before, caption.space_after = True, Pt(8), Pt(3)
     rows = [[column.heading for column in table.columns], *table.rows()]
-    grid = document.add_table(len(rows), len(table.columns), "Light Shading")
+    grid = document.add_table(len(rows), len(table.columns), "Light Shading Accent 4")
     grid.autofit = False
     widths = [Inches(1.4), *[Inches(5.1 / (len(table.columns) - 1))] * (len(table.columns) - 1)]
     for column, width in zip(grid.columns, widths, strict=True):
@@ -140,6 +142,7 @@ def _add_table(document: Any, table: Table) -> None:
             paragraph.paragraph_format.space_after = Pt(0)
             paragraph.paragraph_format.keep_with_next = len(rows) < 12 and number < len(rows) - 1
             run = paragraph.add_run(text)
+            run.font.color.rgb = RGBColor(0, 0, 0)
             run.font.size, run.bold = Pt(8.5), number == 0 or (table.ends_with_total and number == len(rows) - 1)
     if table.note:
         document.add_paragraph().add_run(table.note).font.size = Pt(8)

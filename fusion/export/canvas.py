@@ -113,6 +113,6 @@ class Canvas:
     def saved(self, format: str, dpi: int = DPI) -> bytes:
         file = io.BytesIO()
         # Flat colours compress well at the quickest level.
-        extra: dict[str, Any] = {"pil_kwargs": {"compress_level": 2}} if format == "png" else {}
+        extra: dict[str, Any] = {"pil_kwargs": {"compress_level": 1}} if format == "png" else {}
         self.figure.savefig(file, format=format, dpi=dpi, **extra)
         return file.getvalue()

@@ -27,7 +27,7 @@ from fusion.viewport import Viewport, land
 SEA = "#eef3f7"
 # Left, bottom and side of each inset, as shares of the map's width: the two corners that the state leaves empty.
 INSET_PLACES = ((0.015, 0.1, 0.29), (0.605, 0.755, 0.38))
-NARROWEST_FOR_INSETS = 2.4
+NARROWEST_FOR_INSETS = 2.0
 
 
 def colouring(scale: Scale) -> ScalarMappable:
@@ -80,7 +80,7 @@ class MapAxes:
     def _surface(self, layer: Layer) -> None:
         """Cells go in as one image, so that no format can show seams between them."""
         axes, colours, (west, south, east, north) = self.axes, colouring(layer.scale), self.view.bounds
-        pixels, weight = round(self.inches * DPI), min(max(self.inches / 4, 0.6), 1.2)
+        pixels, weight = round(self.inches * DPI), min(max(self.inches / 4, 0.7), 1.2)
         packed = colours.to_rgba(np.append(layer.values, np.nan), bytes=True).view(np.uint32).ravel()
         image = packed[_cell_image(self.dataset, self.view, pixels)]
         axes.add_artist(Pixels(image[..., None].view(np.uint8)))

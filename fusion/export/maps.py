@@ -37,7 +37,7 @@ def draw_maps(canvas: Canvas, dataset: Dataset, layers: Sequence[Layer], view: V
         if heading:
             canvas.text(left, top + 0.2 * em, f"{'abcd'[place]}  {layer.title}", weight="bold", size=points)
         axes = canvas.axes(left, top + heading, width, width * aspect)
-        MapAxes(axes, dataset, view, width, max(points, 6.5)).draw(layer, with_insets=whole)
+        MapAxes(axes, dataset, view, width, max(min(points, 2.9 * width), 6.5)).draw(layer, with_insets=whole)
         bar = min(width * 0.86, 3.4)
         _colour_bar(canvas, layer, left + (width - bar) / 2, top + heading + width * aspect + 0.6 * em, bar)
     _key(canvas, dataset, layers, top_edge + used - KEY * em)

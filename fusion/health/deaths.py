@@ -14,7 +14,7 @@ from fusion.settings import Settings
 
 NEEDS_DEATHS = (
     "Deaths need people and their baseline deaths by age. Outside California, give your model file a population "
-    "column and columns such as deaths_65."
+    "column and a deaths_65 column."
 )
 
 

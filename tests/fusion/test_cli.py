@@ -103,5 +103,6 @@ def test_bad_input_gets_status_2_and_a_plain_message(arguments, said, capsys, tm
 
 
 def test_the_engine_never_imports_the_page():
-    code = "import sys, fusion.cli, fusion.export.files, fusion.readers.assembly; print({'panel', 'dashboards'} & set(sys.modules))"
+    code = "import sys, fusion.cli, fusion.export.files, fusion.readers.assembly;"
+    code += "print({'panel', 'dashboards'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -49,7 +49,8 @@ def test_a_bad_value_is_named(name, value):
 
 
 def test_version_1_files_open():
-    stored = b'{"format": "pm25-fusion-settings", "version": 1, "settings": {"cv": 0.25, "nugget": null}, "baseline": {"year": 2020}}'
+    stored = b'{"format": "pm25-fusion-settings", "version": 1,'
+    stored += b'"settings": {"cv": 0.25, "nugget": null}, "baseline": {"year": 2020}}'
     assert SavedSettings.from_json(b"\xef\xbb\xbf" + stored, "file") == SavedSettings(
         Settings(cv=0.25), Settings(year=2020)
     )
