@@ -26,6 +26,7 @@ class Server:
 
 
 def find_chromium() -> str | None:
+    """None leaves Playwright to use the build that it downloaded."""
     names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 

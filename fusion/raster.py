@@ -1,6 +1,7 @@
 """Images of which cell lies under each pixel. One such image per view serves every surface and every setting."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -16,25 +17,15 @@ NO_CELL = -1
 FIRST_VIEW_PIXELS = 320
 
 
-def _in_view(rings: Rings, view: Viewport) -> Ints:
-    west, south, east, north = view.bounds
-    boxes = rings.bounds[rings.cell]
-    return np.flatnonzero((boxes[:, 0] < east) & (boxes[:, 2] > west) & (boxes[:, 1] < north) & (boxes[:, 3] > south))
-
-
 def datashader_image(rings: Rings, view: Viewport, width: int, height: int) -> Ints:
     """Rows run from south to north. The first call in a process compiles for several seconds."""
     import datashader
-    import pyarrow as pa
     from spatialpandas import GeoDataFrame
     from spatialpandas.geometry import PolygonArray
 
-    shown = _in_view(rings, view)
-    if not len(shown):
+    if not len(rings.cell):
         return np.full((height, width), NO_CELL, dtype=np.int32)
-    points = pa.ListArray.from_arrays(2 * rings.ring_starts.astype(np.int32), rings.xy.ravel())
-    polygons = pa.ListArray.from_arrays(rings.polygon_starts.astype(np.int32), points).take(shown)
-    frame = GeoDataFrame({"geometry": PolygonArray(polygons), "cell": rings.cell[shown].astype(float)})
+    frame = GeoDataFrame({"geometry": PolygonArray(rings.nested()), "cell": rings.cell.astype(float)})
     west, south, east, north = view.bounds
     canvas = datashader.Canvas(width, height, (west, east), (south, north))
     return np.nan_to_num(canvas.polygons(frame, "geometry", datashader.max("cell")).data, nan=NO_CELL).astype(np.int32)
@@ -42,15 +33,13 @@ def datashader_image(rings: Rings, view: Viewport, width: int, height: int) -> I
 
 def gdal_image(rings: Rings, view: Viewport, width: int, height: int) -> Ints:
     """The same image with nothing to compile, for one-off uses such as an export."""
-    shown = _in_view(rings, view)
     # Tuples of numbers, unlike lists, cost the garbage collector nothing; with lists it took most of the time.
     points, starts = tuple(zip(*rings.xy.T.tolist(), strict=True)), rings.ring_starts.tolist()
-    firsts, ends = rings.polygon_starts[shown].tolist(), rings.polygon_starts[shown + 1].tolist()
     polygons = (
         {"type": "Polygon", "coordinates": tuple(points[starts[ring] : starts[ring + 1]] for ring in range(first, end))}
-        for first, end in zip(firsts, ends, strict=True)
+        for first, end in pairwise(rings.polygon_starts.tolist())
     )
-    return _burn(list(zip(polygons, rings.cell[shown].tolist(), strict=True)), view, width, height)
+    return _burn(list(zip(polygons, rings.cell.tolist(), strict=True)), view, width, height)
 
 
 def clipped_image(
@@ -62,7 +51,7 @@ def clipped_image(
 ) -> Ints:
     """With square pixels, and no cell beyond the coast."""
     height = max(round(width * view.height / view.width), 1)
-    image = rasterise(rings, view, width, height)
+    image = rasterise(rings.within(view.bounds), view, width, height)
     if coast is None:
         return image
     inside = shapely.clip_by_rect(coast, *view.bounds)

@@ -123,5 +123,6 @@ def named_view(dataset: Dataset, name: str, aspect: float | None = ASPECT) -> Vi
     if level == "city" and dataset.basemap:
         x, y = dataset.basemap.city_xy[code].tolist()
         return Viewport(x, y, CITY_VIEW_METRES, CITY_VIEW_METRES * ASPECT)
-    boxes = cell_rings(dataset).bounds[dataset.areas[level].codes == code]
+    rings = cell_rings(dataset)
+    boxes = rings.bounds[dataset.areas[level].codes[rings.cell] == code]
     return Viewport.around(np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)), aspect)

@@ -8,7 +8,7 @@ from fusion.arrays import Floats
 from fusion.cache import per_dataset
 from fusion.dataset import Dataset
 from fusion.errors import InputError
-from fusion.health.responses import RESPONSES
+from fusion.health.responses import RESPONSES, Response
 from fusion.people import share_of_bands
 from fusion.settings import Settings
 
@@ -20,6 +20,14 @@ NEEDS_DEATHS = (
 
 def has_deaths(dataset: Dataset) -> bool:
     return dataset.people is not None and dataset.people.deaths is not None
+
+
+def usable_responses(dataset: Dataset) -> list[Response]:
+    """The functions for whose ages the dataset has baseline deaths."""
+    if dataset.people is None or dataset.people.deaths is None:
+        return []
+    known = np.isfinite(dataset.people.deaths[0])
+    return [each for each in RESPONSES.values() if known[share_of_bands(each.lowest_age) > 0].all()]
 
 
 @per_dataset(5)

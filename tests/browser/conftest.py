@@ -1,15 +1,23 @@
-import pytest
+import os
+from contextlib import ExitStack
 
-from benchmarks.harness import chromium, find_chromium, serve
+import pytest
+from playwright.sync_api import Error
+
+from benchmarks.harness import chromium, serve
 from tests.browser.dashboard import Dashboard
 
 
 @pytest.fixture(scope="package")
 def browser():
-    if not find_chromium():
-        pytest.skip("Chromium is not on PATH; install it, or set CHROMIUM to a Chrome program")
-    with chromium() as browser:
-        yield browser
+    with ExitStack() as stack:
+        try:
+            launched = stack.enter_context(chromium())
+        except Error as error:
+            # CI must never pass without them.
+            stop = pytest.fail if os.environ.get("CI") else pytest.skip
+            stop(f"Chromium did not start; put it on PATH or name it in CHROMIUM. {error.message.splitlines()[0]}")
+        yield launched
 
 
 @pytest.fixture(scope="package")

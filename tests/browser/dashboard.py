@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 SLIDERS = ("cv", "nugget", "rescale")
 expect.set_options(timeout=20_000)
+SIGNALS = "Bokeh.documents[0].get_model_by_name('signals')"
 # The plots on screen that draw cells, in reading order.
 MAPS = """[...Bokeh.index.all_views()]
   .filter((view) => view.model.type == "Plot" && view.el.offsetWidth > 0)
@@ -30,11 +31,13 @@ class Dashboard:
         self.settle()
 
     def settle(self):
-        """Until the server has had nothing to send for a moment."""
-        sent, before = "Bokeh.documents[0].get_model_by_name('signals').sent", None
-        while (now := self.page.evaluate(sent)) != before:
-            before = now
-            self.page.wait_for_timeout(350)
+        """Until the server has answered all that was done. It works in order, so two round trips come after it."""
+        self.page.wait_for_timeout(80)
+        for _ in range(2):
+            sent = self.page.evaluate(f"{SIGNALS}.sent")
+            self.page.evaluate(f"{SIGNALS}.pixel_ratio -= 1e-9")
+            self.page.wait_for_function(f"{SIGNALS}.painted > {sent}")
+        self.page.wait_for_function(f"Bokeh.documents[0].is_idle && location.search == {SIGNALS}.query")
 
     def click(self, name):
         self.page.get_by_role("button", name=name, exact=True).locator("visible=true").first.click()

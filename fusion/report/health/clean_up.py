@@ -1,0 +1,65 @@
+"""What would a clean-up save?"""
+
+
+import numpy as np
+
+from fusion.areas import area_means
+from fusion.health.groups import communities, community_baseline, races
+from fusion.health.responses import RESPONSES
+from fusion.health.scenario import clean_up, deaths_avoided
+from fusion.report.health.answer import Answer, death_columns, dollar_column, residents, total_in_words
+from fusion.report.layers import Layer, diverging_scale, rising_scale
+from fusion.report.table import Column, Table
+from fusion.report.tables import area_column
+from fusion.result import Result
+from fusion.surfaces import CONCENTRATION
+
+
+def scenario_answer(result: Result) -> Answer:
+    dataset, settings, change = result.dataset, result.settings, clean_up(result)
+    avoided = deaths_avoided(result, change)
+    scaled = ", ".join(f"{name} by {factor:g}" for name, factor in settings.cut_sectors)
+    action = {
+        "percent": f"Cutting PM2.5 by {settings.cut:.0%}",
+        "rollback": f"Rolling PM2.5 back to {settings.standard:g} µg/m³",
+        "sectors": f"Scaling {scaled or 'no sector'}",
+    }[settings.scenario]
+    where = f"in {', '.join(settings.cut_regions)}" if settings.cut_regions else "everywhere"
+    sentence = f"{action} {where} avoids {total_in_words(avoided)}."
+    fall = Column(
+        "fall", "Fall in exposure", area_means(dataset, settings.areas, "population", change.fall), ".2f", CONCENTRATION
+    )
+    columns = [
+        area_column(result),
+        fall,
+        *death_columns(avoided, residents(result), "Deaths avoided"),
+        dollar_column(avoided),
+    ]
+    tables = [Table("clean_up", "Deaths avoided a year", columns, ends_with_total=True)]
+    if dataset.people and dataset.people.disadvantaged is not None:
+        status, by_race = communities(dataset), races(dataset)
+        by_status = deaths_avoided(result, change, community_baseline(dataset, RESPONSES[settings.response].lowest_age))
+        if avoided.count[-1] > 0:
+            sentence += (
+                f" Disadvantaged communities, with {status.people[0] / status.people.sum():.0%} of the people, get "
+                f"{by_status.count[0] / avoided.count[-1]:.0%} of that gain."
+            )
+        who = [
+            Column("group", "Group", [*status.names, *by_race.names]),
+            Column(
+                "fall",
+                "Fall in exposure",
+                np.append(status.mean(change.fall), by_race.mean(change.fall)),
+                ".2f",
+                CONCENTRATION,
+            ),
+            Column(
+                "deaths",
+                "Deaths avoided",
+                [*by_status.count, *[np.nan] * (len(by_race.names) - 1), avoided.count[-1]],
+                ",.0f",
+            ),
+        ]
+        tables.append(Table("who_gains", "Who gains", who, ends_with_total=True))
+    scale = diverging_scale(change.fall) if change.fall.min() < 0 else rising_scale(change.fall, "YlGnBu")
+    return Answer(sentence, Layer("Fall in PM2.5", "Fall", change.fall, scale, result.network), tables)

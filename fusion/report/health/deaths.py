@@ -1,0 +1,70 @@
+"""How many deaths?"""
+
+
+import numpy as np
+
+from fusion.health.deaths import baseline_deaths, usable_responses
+from fusion.health.intervals import Deaths, burden, burden_among
+from fusion.health.responses import RESPONSES
+from fusion.report.health.answer import Answer, death_columns, dollar_column, residents, total_in_words
+from fusion.report.layers import Layer, rising_scale
+from fusion.report.table import Column, Table
+from fusion.report.tables import area_column
+from fusion.result import Result
+from fusion.scores import Z95
+
+
+def _response_table(result: Result) -> tuple[Table, list[Deaths]]:
+    usable = usable_responses(result.dataset)
+    totals = [
+        burden_among(result, each, baseline_deaths(result.dataset, "region", each.lowest_age)[[-1]]) for each in usable
+    ]
+    columns = [
+        Column("response", "Function", [response.label for response in usable]),
+        Column("ages", "Ages", [f"{response.lowest_age}+" for response in usable]),
+        Column("deaths", "Deaths a year", [each.count[0] for each in totals], ",.0f"),
+        Column("margin95", "95% ±", [each.margin[0] for each in totals], ",.0f"),
+        Column("map_margin95", "from the map", [Z95 * each.map_sd[0] for each in totals], ",.0f"),
+        Column(
+            "coefficient_margin95",
+            "from the coefficient",
+            [Z95 * each.coefficient_sd[0] or np.nan for each in totals],
+            ",.0f",
+        ),
+    ]
+    note = (
+        "The two parts add in quadrature. Where a coefficient has no confirmed error, the interval holds "
+        "the map's alone."
+    )
+    return Table("deaths_by_function", "Under each concentration-response function", columns, note), totals
+
+
+def deaths_answer(result: Result) -> Answer:
+    settings, deaths = result.settings, burden(result)
+    response, columns = RESPONSES[settings.response], death_columns(deaths, residents(result))
+    by_function, totals = _response_table(result)
+    counts = [each.count[0] for each in totals]
+    more = (
+        ", which matters more than either"
+        if np.ptp(counts) / 2 > Z95 * max(deaths.map_sd[-1], deaths.coefficient_sd[-1])
+        else ""
+    )
+    coefficient = (
+        f"the coefficient's ±{Z95 * deaths.coefficient_sd[-1]:,.0f}"
+        if response.se
+        else "the coefficient's is not confirmed"
+    )
+    sentence = (
+        f"PM2.5 above {settings.counterfactual:g} µg/m³ accounts for {total_in_words(deaths)} at ages {response.lowest_age}+. "
+        f"The map's error gives ±{Z95 * deaths.map_sd[-1]:,.0f} and {coefficient}. "
+        f"The choice of function gives {min(counts):,.0f} to {max(counts):,.0f}{more}."
+    )
+    rate = np.asarray(columns[-1].values)[result.dataset.areas[settings.areas].codes]
+    layer = Layer("Deaths by area", "Deaths a year", rate, rising_scale(rate, "YlOrRd", "per 100,000"), result.network)
+    table = Table(
+        "deaths",
+        f"Deaths ({response.label})",
+        [area_column(result), *columns, dollar_column(deaths)],
+        ends_with_total=True,
+    )
+    return Answer(sentence, layer, [table, by_function])

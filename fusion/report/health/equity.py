@@ -1,0 +1,63 @@
+"""Who breathes the most?"""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from fusion.health.groups import COMMUNITIES, communities, community_baseline, races
+from fusion.health.intervals import burden_among
+from fusion.health.map_error import map_error_sd
+from fusion.health.responses import RESPONSES
+from fusion.report.chart import BLUE, INK, Chart, Mark, rule
+from fusion.report.health.answer import Answer, death_columns
+from fusion.report.layers import surface_layer
+from fusion.report.table import Column, Table, number
+from fusion.result import Result
+from fusion.scores import Z95
+from fusion.surfaces import CONCENTRATION
+
+
+def equity_answer(result: Result) -> Answer:
+    dataset, fused = result.dataset, result["posterior"]
+    status, by_race = communities(dataset), races(dataset)
+    response = RESPONSES[result.settings.response]
+    deaths = burden_among(result, response, community_baseline(dataset, response.lowest_age))
+    exposure, race_exposure = status.mean(fused), by_race.mean(fused)
+    margin = Z95 * map_error_sd(result, csr_array(status.shares[[0]] - status.shares[[1]]))[0]
+    sentence = (
+        f"People in SB 535 disadvantaged communities breathe {number(exposure[0], '.2f')} µg/m³, against "
+        f"{number(exposure[1], '.2f')} for everyone else: a gap of {number(exposure[0] - exposure[1], '+.2f')} "
+        f"(95% margin ±{margin:.2f})."
+    )
+    columns = [
+        Column("community", "", COMMUNITIES),
+        Column("people", "People", status.people, ",.0f"),
+        Column("exposure", "Exposure", exposure, ".2f", CONCENTRATION),
+        Column("calibrated_sd", "Calibrated SD", status.mean(result["calibrated_sd"]), ".2f", CONCENTRATION),
+        *death_columns(deaths, status.people),
+    ]
+    note = (
+        "People are placed at block-group centres, status and race come from census tracts, and death rates from "
+        "counties. The bundled CMAQ and InMAP fields are 12 km, so gaps near roads and ports are understated. Deaths "
+        "per 100,000 are not adjusted for age."
+    )
+    race_columns = [
+        Column("group", "Group", by_race.names),
+        Column("people", "People", by_race.people, ",.0f"),
+        Column("exposure", "Exposure", race_exposure, ".2f", CONCENTRATION),
+        Column("gap", "Against everyone", race_exposure - race_exposure[-1], "+.2f", CONCENTRATION),
+    ]
+    overlap = "Groups overlap, except “White, not Hispanic” and “Hispanic or Latino”."
+    marks = [
+        Mark("bars", (race_exposure - race_exposure[-1])[:-1], np.arange(len(race_exposure) - 1), BLUE),
+        rule(0, INK, dashed=False),
+    ]
+    chart = Chart("exposure_by_race", "Exposure against the average", "µg/m³", "", marks, rows=by_race.names[:-1])
+    lived_in = np.where(status.shares[[0]].toarray()[0] > 0, fused, np.nan)
+    layer = replace(surface_layer(result, "posterior"), title="Disadvantaged communities", values=lived_in)
+    tables = [
+        Table("equity", "Population-weighted exposure and deaths", columns, note),
+        Table("race", "Exposure by race and ethnicity", race_columns, overlap, ends_with_total=True),
+    ]
+    return Answer(sentence, layer, tables, chart)

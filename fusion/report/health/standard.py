@@ -1,0 +1,35 @@
+"""Who is above the standard?"""
+
+
+
+from fusion.areas import area_weights, per
+from fusion.report.health.answer import Answer
+from fusion.report.layers import surface_layer
+from fusion.report.table import Column, Table
+from fusion.report.tables import area_column
+from fusion.result import Result
+
+LIKELY = 0.9
+
+
+def standard_answer(result: Result) -> Answer:
+    standard, chance = result.settings.standard, result["chance_above"]
+    weights, people = area_weights(result.dataset, result.settings.areas, "population")
+    expected, likely, possible = weights @ chance, weights @ (chance >= LIKELY), weights @ (chance >= 1 - LIKELY)
+    columns = [
+        area_column(result),
+        Column("people", "People", people, ",.0f"),
+        Column("expected", "Expected above", expected, ",.0f"),
+        Column("share", "Share", per(expected, people), ".0%"),
+        Column("on_map", "Above on the fused map", weights @ (result["posterior"] > standard), ",.0f"),
+        Column("likely", f"Chance {LIKELY:.0%}+", likely, ",.0f"),
+        Column("possible", f"Chance {1 - LIKELY:.0%}+", possible, ",.0f"),
+    ]
+    sentence = (
+        f"About {expected[-1] / 1e6:.1f} million people ({expected[-1] / people[-1]:.0%}) live where the air is above "
+        f"{standard:g} µg/m³. For {likely[-1] / 1e6:.1f} million the chance is at least {LIKELY:.0%}. This is not an "
+        "attainment finding, which rests on three-year design values at monitors."
+    )
+    note = "“Expected” counts each person by the calibrated chance that their cell is above the standard."
+    table = Table("standard", f"People above {standard:g} µg/m³", columns, note, ends_with_total=True)
+    return Answer(sentence, surface_layer(result, "chance_above"), [table])
