@@ -15,7 +15,6 @@ class Basemap(ReadOnlyArrays):
     land: shapely.Geometry
     borders: shapely.Geometry
     highways: shapely.Geometry
-    lakes: shapely.Geometry
     city_names: Objects
     city_xy: Floats
     insets: Mapping[str, tuple[float, float, float]]

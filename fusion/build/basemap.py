@@ -18,7 +18,7 @@ def basemap_table(source: Path, map_crs: str) -> gpd.GeoDataFrame:
     def read(layer: str) -> gpd.GeoDataFrame:
         return gpd.read_file(source / "basemap/basemap.gpkg", layer=layer).to_crs(map_crs)
 
-    counties, roads, lakes = read("counties"), read("roads"), read("lakes")
+    counties, roads = read("counties"), read("roads")
     land = counties.make_valid().union_all()
     land = shapely.multipolygons([shapely.Polygon(part.exterior) for part in shapely.get_parts(land)])
     borders = shapely.line_merge(counties.boundary.union_all())
@@ -31,7 +31,6 @@ def basemap_table(source: Path, map_crs: str) -> gpd.GeoDataFrame:
         ("land", "", land),
         ("borders", "", borders),
         ("highways", "", shapely.line_merge(highways)),
-        ("lakes", "", lakes[lakes.intersects(land)].union_all()),
         *(("city", name, point) for name, point in zip(towns["name"], cities, strict=True)),
     ]
     return gpd.GeoDataFrame(rows, columns=["layer", "name", "geometry"], crs=map_crs)

@@ -1,6 +1,5 @@
 """What would a clean-up save?"""
 
-
 import numpy as np
 
 from fusion.areas import area_means

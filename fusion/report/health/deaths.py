@@ -1,6 +1,5 @@
 """How many deaths?"""
 
-
 import numpy as np
 
 from fusion.health.deaths import baseline_deaths, usable_responses
@@ -55,7 +54,8 @@ def deaths_answer(result: Result) -> Answer:
         else "the coefficient's is not confirmed"
     )
     sentence = (
-        f"PM2.5 above {settings.counterfactual:g} µg/m³ accounts for {total_in_words(deaths)} at ages {response.lowest_age}+. "
+        f"PM2.5 above {settings.counterfactual:g} µg/m³ accounts for {total_in_words(deaths)} at ages "
+        f"{response.lowest_age}+. "
         f"The map's error gives ±{Z95 * deaths.map_sd[-1]:,.0f} and {coefficient}. "
         f"The choice of function gives {min(counts):,.0f} to {max(counts):,.0f}{more}."
     )

@@ -1,6 +1,5 @@
 """Where should the next monitor go?"""
 
-
 import numpy as np
 
 from fusion.report.health.answer import Answer

@@ -1,7 +1,5 @@
 """Who is above the standard?"""
 
-
-
 from fusion.areas import area_weights, per
 from fusion.report.health.answer import Answer
 from fusion.report.layers import surface_layer
