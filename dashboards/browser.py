@@ -25,6 +25,7 @@ def asset(name: str) -> str:
 class Signals(DataModel):
     sent = Int(0)
     painted = Int(0)
+    escapes = Int(0)
     query = String("")
     address = String("")
     pixel_ratio = Float(1.0)

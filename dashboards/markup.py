@@ -57,6 +57,9 @@ def legend(layer: Layer) -> str:
         f"<span>{number(100 * value, '.3g') + '%' if scale.percent else number(value, '.4g')}</span>"
         for value in np.linspace(scale.low, scale.high, 5)
     )
+    if not scale.percent:
+        # Values beyond the scale take its last colour.
+        ticks = ticks.removesuffix("</span>") + "+</span>"
     label = layer.label if scale.percent else f"{layer.label} ({scale.units})"
     return (
         f'<div class="ramp" style="background:linear-gradient(90deg,{",".join(colours[::9] + colours[-1:])})"></div>'

@@ -69,6 +69,7 @@ class Page:
         actions = [visit.button(name.title(), partial(self._toggle, name), "header") for name in ("share", "export")]
         self.draw()
         state.param.watch(lambda *events: self.browser.redraw(), [name for name in state.param if name != "name"])
+        self.browser.signals.on_change("escapes", lambda attr, old, new: state.param.update(dialog=None, picked=None))
         pn.state.onload(compile_datashader)
 
         self.template = pn.Template(asset("page.html"))
@@ -87,7 +88,8 @@ class Page:
         if state.dataset is not self._drawn_dataset:
             self._drawn_dataset = state.dataset
             for slot in (self.tabs, self.dialogs, self.inspector):
-                slot.clear()
+                # The Data tab keeps its files, so that a second upload adds to the first.
+                slot.clear(keep="data")
         self.tab_bar.refresh()
         self.tabs.show(state.options["tab"])
         self.dialogs.show(state.dialog)

@@ -42,6 +42,6 @@ class Slot:
         for name, view in self.views.items():
             view.layout.visible = name == chosen
 
-    def clear(self) -> None:
-        self.views.clear()
-        self.layout.objects = [self.problem]
+    def clear(self, keep: str = "") -> None:
+        self.views = {name: view for name, view in self.views.items() if name == keep}
+        self.layout.objects = [self.problem, *(view.layout for view in self.views.values())]

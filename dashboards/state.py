@@ -52,7 +52,18 @@ class State(param.Parameterized):
 
     def use(self, dataset: Dataset) -> None:
         """Switch data. Settings that name a part of the old data go back to their defaults."""
-        tied = ("year", "prior", "sectors", "areas", "weighting", "cut_regions", "cut_sectors", "added", "removed")
+        tied = (
+            "year",
+            "prior",
+            "sectors",
+            "areas",
+            "weighting",
+            "response",
+            "cut_regions",
+            "cut_sectors",
+            "added",
+            "removed",
+        )
         defaults = {name: getattr(Settings(), name) for name in tied}
         self.param.update(
             dataset=dataset,

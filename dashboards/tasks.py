@@ -7,6 +7,7 @@ from fusion import Dataset, Settings, fuse, load
 from fusion.export.request import Request
 from fusion.raster import first_view
 from fusion.readers.source import Source
+from fusion.report.provenance import provenance
 
 PREVIEW_DPI = 130
 
@@ -16,12 +17,13 @@ def warm_up() -> None:
         import_module(module)
 
 
-def read_upload(files: dict[str, Source], reading: dict[str, str]) -> tuple[Dataset, bytes]:
-    """The dataset, with its first view ready, and a preview map."""
+def read_upload(files: dict[str, Source], reading: dict[str, str]) -> tuple[Dataset, bytes, str]:
+    """The dataset, with its first view ready; a preview map; and what it is made of."""
     from fusion.export.quick_look import quick_look
 
     dataset = load(**files, **reading)  # type: ignore[arg-type]
-    return dataset, quick_look(fuse(dataset), *first_view(dataset))
+    result = fuse(dataset)
+    return dataset, quick_look(result, *first_view(dataset)), provenance(result)
 
 
 def export(dataset: Dataset, settings: Settings, request: Request) -> dict[str, bytes]:

@@ -27,7 +27,15 @@ class Visit:
 
     def box(self, classes: str, *children: Any, **parameters: Any) -> pn.Row:
         """A container that assets/layout.css arranges. A Row, because a Column brings a hidden child of its own."""
-        return pn.Row(*children, **_look("layout", classes), **parameters)
+        box = pn.Row(*children, **_look("layout", classes), **parameters)
+
+        def hide_if_invisible(*events: Any) -> None:
+            # A class that makes a grid outranks the rule with which Bokeh hides things.
+            box.css_classes = classes.split() + ["hidden"] * (not box.visible)
+
+        hide_if_invisible()
+        box.param.watch(hide_if_invisible, "visible")
+        return box
 
     def html(self, markup: str = "", classes: str = "", **parameters: Any) -> pn.pane.HTML:
         """Any text from data or from a user must go through dashboards.markup first."""

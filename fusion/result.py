@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import xarray as xr
 
 ESTIMATES = ("prior", "kriged", "posterior")
-REGIONAL_SURFACES = (*ESTIMATES, "posterior_sd", "variance_reduction")
+REGIONAL_SURFACES = (*ESTIMATES, "posterior_sd", "calibrated_sd", "variance_reduction")
 
 
 @dataclass(frozen=True)
@@ -125,9 +125,9 @@ class Result:
 
     @property
     def regions(self) -> "pd.DataFrame":
-        from fusion.report.tables import regional_table
+        from fusion.report.tables import regional_columns
 
-        return regional_table(self).frame()
+        return regional_columns(self).frame()
 
     @property
     def monitors(self) -> "pd.DataFrame":

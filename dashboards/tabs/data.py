@@ -138,10 +138,10 @@ class DataTab:
         if isinstance(error, AmbiguousColumnError):
             self._asked = error.option
             self.question.param.update(label="Which one is it?", options=["", *error.candidates], value="")
-        self.checked.visible = outcome is not None
+        self.checked.visible = outcome is not None and outcome[0] is not state.dataset
         if outcome:
             self.report.object, self.preview.object = (
-                _reports(outcome[0]),
+                _reports(outcome[0]) + markup.paragraph(f"This would use: {outcome[2]}", "report"),
                 markup.image(outcome[1], "Preview of your data"),
             )
         self.sector_box.visible = len(state.dataset.model(state.settings).sectors) > 1

@@ -1,6 +1,5 @@
 """One question at a time, with the answer first."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,13 +15,14 @@ from dashboards.visit import Visit
 from fusion import InputError
 from fusion.report.chart import GREEN, INK, RED
 from fusion.report.health import QUESTIONS, Answer
+from fusion.report.verdict import cautions
 from fusion.settings import AREA_LEVELS, DECLARATIONS
 
 CONTROLS = {
     "deaths": ("response", "counterfactual", "areas", "dollars"),
     "standard": ("standard", "areas"),
     "equity": ("response", "counterfactual"),
-    "clean-up": ("scenario", "cut_regions", "areas", "dollars"),
+    "clean-up": ("scenario", "cut_regions", "response", "areas", "dollars"),
     "siting": ("count", "favour"),
 }
 SCENARIO_CONTROL = {"percent": "cut", "rollback": "standard", "sectors": "cut_sectors"}
@@ -37,10 +37,7 @@ class HealthTab:
         self.controls: dict[str, Any] = {
             "response": Picker(visit, "response"),
             "scenario": Picker(visit, "scenario"),
-            **{
-                name: Slider(visit, name, with_help=False)
-                for name in ("counterfactual", "standard", "cut", "count", "favour")
-            },
+            **{name: Slider(visit, name) for name in ("counterfactual", "standard", "cut", "count", "favour")},
             "cut_sectors": SectorScales(visit, "cut_sectors"),
             "cut_regions": switch(visit, "cut_regions", kind=pn.widgets.CheckButtonGroup),
             "areas": Picker(visit, "areas"),
@@ -78,12 +75,12 @@ class HealthTab:
         except InputError as error:
             self.sentence.object, self.body.visible = markup.paragraph(explain(error), "problem"), False
             return
-        self.sentence.object, self.body.visible = markup.paragraph(answer.sentence, "lead"), True
-        hidden = "dollars" if state.options["dollars"] == "hide" else ""
-        self.tables.object = "".join(
-            markup.table(replace(table, columns=[column for column in table.columns if column.key != hidden]))
-            for table in answer.tables
+        self.sentence.object, self.body.visible = (
+            markup.paragraph(" ".join([answer.sentence, *cautions(state.result)]), "lead"),
+            True,
         )
+        hidden = "dollars" if state.options["dollars"] == "hide" else ""
+        self.tables.object = "".join(markup.table(table.without(hidden)) for table in answer.tables)
         self.map.show([answer.layer])
         self.chart.layout.visible = answer.chart is not None
         if answer.chart:

@@ -45,4 +45,7 @@ class MapsTab:
 
     def _switch_method(self) -> None:
         state = self.visit.state
-        state.change(method="regression-kriging" if state.settings.method == "study" else "study")
+        if state.settings.method == "study":
+            state.change(method="regression-kriging", map="calibrated_sd")
+        else:
+            state.change(method="study", map="variance_reduction")

@@ -17,7 +17,7 @@ from fusion.health.intervals import burden
 from fusion.report.checks import validation_table
 from fusion.report.provenance import source_line
 from fusion.report.table import Table
-from fusion.report.tables import monitor_table, mortality_table, regional_table
+from fusion.report.tables import monitor_table, mortality_table, regional_columns, regional_table
 from fusion.report.verdict import cautions, verdict
 from fusion.result import ESTIMATES, Result
 from fusion.settings import SLIDERS
@@ -78,7 +78,7 @@ def run(arguments: Namespace) -> str:
         "validation": {name: asdict(scores) for name, scores in result.validation.items()},
         "deaths": result.deaths or dict.fromkeys(ESTIMATES),
         "deaths_interval": [deaths.low[-1], deaths.high[-1]] if deaths else None,
-        "regions": tables[1].records(),
+        "regions": regional_columns(result).records(),
         "mortality": tables[2].records() if deaths else [],
         "verdict": verdict(result),
         "warnings": cautions(result),

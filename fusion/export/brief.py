@@ -13,7 +13,7 @@ from fusion.export.request import Request
 from fusion.health.responses import RESPONSES
 from fusion.report.change import baseline_result, change_paragraph
 from fusion.report.checks import validation_table
-from fusion.report.provenance import credits, flags, product, provenance
+from fusion.report.provenance import credits, flags, made_with, product, provenance
 from fusion.report.table import Table
 from fusion.report.tables import mortality_table, regional_table
 from fusion.report.verdict import cards, cautions, headline
@@ -51,7 +51,7 @@ def methods_paragraph(result: Result) -> str:
     return (
         f"Annual means at {len(result.network)} monitors ({result.network.rule}) were interpolated to "
         f"{len(result.raw):,} cells by ordinary kriging, with an exponential variogram of sill {variogram.sill:.2f} "
-        f"(µg/m³)², practical range {variogram.range_km:.0f} km and nugget {used.nugget:.2f}. The model was anchored "
+        f"(µg/m³)², practical range {variogram.range_km:.4g} km and nugget {used.nugget:.2f}. The model was anchored "
         f"to the monitors ({DECLARATIONS['anchoring'].shown(settings.anchoring).lower()}; exponent "
         f"{result.anchor.exponent[0]:.2f}), blended {used.rescale:.0%} anchored to {1 - used.rescale:.0%} raw, and "
         f"given an SD of {used.cv:.0%} of its value. {fused} Each monitor was then held out and "
@@ -108,7 +108,7 @@ def brief(result: Result, request: Request) -> bytes:
         *CITATIONS,
         f"Concentration-response function: {response.label}, all-cause deaths at ages {response.lowest_age}+.",
         credits(result),
-        f"Computed with {product()}: pm25-fusion run {flags(result.settings)}",
+        made_with(result, f"pm25-fusion run {flags(result.settings)}"),
     ):
         document.add_paragraph(citation)
     file = io.BytesIO()

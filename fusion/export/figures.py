@@ -19,7 +19,7 @@ from fusion.report.health import QUESTIONS, equity_answer
 from fusion.report.kernels import kernel_chart
 from fusion.report.layers import Layer, change_layers, plate_layers, residual_layer, surface_layer
 from fusion.report.methods import distance_chart
-from fusion.report.provenance import credits, flags, product, provenance, settings_in_words
+from fusion.report.provenance import credits, flags, made_with, provenance, settings_in_words
 from fusion.result import Result
 from fusion.settings import SLIDERS
 from fusion.surfaces import SURFACES
@@ -86,19 +86,10 @@ def _kernel_figure(result: Result, request: Request) -> Canvas:
     run = request.kernel_runs[0] if request.kernel_runs else run_kernels(result.dataset)
     chart = kernel_chart(run)
     command = f"pm25-fusion kernels --scheme={run.scheme} --year={run.year} --bearing={run.bearing:g} --out=DIR"
-    footer = [f"{CAVEAT} Grid: {result.dataset.grid.description}. {credits(result)}", _reproduce(result, command)]
+    footer = [f"{CAVEAT} Grid: {result.dataset.grid.description}. {credits(result)}", made_with(result, command)]
     canvas = Canvas(SIZES[request.size], request.title or chart.title, footer)
     draw_charts(canvas, [chart])
     return canvas
-
-
-def _reproduce(result: Result, command: str) -> str:
-    dataset = result.dataset
-    files = "".join(
-        f" --{role.replace('_', '-')}=FILE(SHA-256 {checksum[:12]}…)" for role, checksum in dataset.inputs.items()
-    )
-    options = "".join(f" --{name.replace('_', '-')}={shlex.quote(value)}" for name, value in dataset.reading.items())
-    return f"Made with {product()}: {command}{files}{options}"
 
 
 def _footer(result: Result, request: Request) -> list[str]:
@@ -121,4 +112,4 @@ def _footer(result: Result, request: Request) -> list[str]:
         baseline = baseline_result(result, request.baseline)
         words = f"Baseline: {settings_in_words(baseline)}. Current: {words}"
         parts.append(flags(baseline.settings, "--baseline"))
-    return [f"{words} {provenance(result)} {credits(result)}", _reproduce(result, " ".join(parts))]
+    return [f"{words} {provenance(result)} {credits(result)}", made_with(result, " ".join(parts))]

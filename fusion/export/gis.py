@@ -15,7 +15,7 @@ from pyproj import CRS
 from fusion.arrays import Objects
 from fusion.projection import LON_LAT, project_shapes
 from fusion.raster import gdal_image, look_up
-from fusion.report.provenance import credits, flags, product, provenance
+from fusion.report.provenance import credits, flags, made_with, provenance
 from fusion.result import Result
 from fusion.rings import rings_in
 from fusion.surfaces import CONCENTRATION, SURFACES
@@ -30,7 +30,7 @@ def _about(result: Result) -> dict[str, str]:
     return {
         "source": provenance(result),
         "references": credits(result),
-        "history": f"{product()} {flags(result.settings)}",
+        "history": made_with(result, f"pm25-fusion export {flags(result.settings)}"),
     }
 
 

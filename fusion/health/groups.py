@@ -38,6 +38,10 @@ def _by_status(dataset: Dataset, per_row: Floats) -> Floats:
     return _by_cell(dataset, [per_row * disadvantaged, per_row * ~disadvantaged])
 
 
+def community_totals(dataset: Dataset, per_row: Floats) -> Floats:
+    return _by_status(dataset, per_row).sum(axis=1)
+
+
 def _groups(names: tuple[str, ...], counts: Floats) -> Groups:
     people = counts.sum(axis=1)
     return Groups(names, people, csr_array(np.nan_to_num(per(counts, people[:, None]))))

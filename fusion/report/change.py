@@ -28,6 +28,34 @@ def _shown(result: Result, name: str) -> str:
     return DECLARATIONS[name].shown(getattr(result.sliders if name in SLIDERS else result.settings, name)) or "unscaled"
 
 
+def _map_sentences(cause: str, baseline: Result, current: Result) -> list[str]:
+    dataset, level, change = current.dataset, current.settings.areas, current["posterior"] - baseline["posterior"]
+    by_area = area_means(dataset, level, "cell", np.abs(change))
+    most, cell = int(np.nanargmax(by_area[:-1])), int(np.abs(change).argmax())
+    before, after = baseline.validation["posterior"], current.validation["posterior"]
+    held = f", and the share of 95% intervals that hold from {before.coverage95:.0%} to {after.coverage95:.0%}"
+    return [
+        f"{cause} moves the fused map by {by_area[-1]:.2f} µg/m³ in the average cell.",
+        f"It moves most in {area_names(dataset, level)[most]} ({by_area[most]:.2f} on average), and the largest single "
+        f"change is {number(change[cell], '+.2f')} ({place_name(dataset, cell)}).",
+        f"Held-out error goes from {before.rmse:.2f} to {after.rmse:.2f}"
+        + ("." if np.isnan(before.coverage95 + after.coverage95) else f"{held}."),
+    ]
+
+
+def _deaths_sentence(baseline: Result, current: Result) -> str:
+    change = current.area_deaths["posterior"] - baseline.area_deaths["posterior"]
+    margin, total = min(burden(each).margin[-1] for each in (baseline, current)), current.deaths["posterior"]
+    most = int(np.abs(change[:-1]).argmax())
+    moved = f"change by {number(change[-1], '+,.0f')} a year, to" if round(change[-1]) else "stay at"
+    size = "matters: it is beyond" if abs(change[-1]) > margin else "does not matter: it is inside"
+    return (
+        f"Total deaths {moved} {total:,.0f}; the largest shift is {number(change[most], '+,.0f')} in "
+        f"{area_names(current.dataset, current.settings.areas)[most]}. For the total, that {size} the estimate's own "
+        f"95% margin of ±{margin:,.0f}."
+    )
+
+
 def change_paragraph(baseline: Result, current: Result) -> str:
     changed = [name for name in COMPARED if getattr(baseline.settings, name) != getattr(current.settings, name)]
     moves = [
@@ -38,34 +66,12 @@ def change_paragraph(baseline: Result, current: Result) -> str:
     change = current["posterior"] - baseline["posterior"]
     if not moves and not change.any():
         return "The current settings are the baseline's. Move a slider or choose a preset to see what changes."
-    dataset, level = current.dataset, current.settings.areas
-    by_area = area_means(dataset, level, "cell", np.abs(change))
-    most, cell = int(np.nanargmax(by_area[:-1])), int(np.abs(change).argmax())
-    before, after = baseline.validation["posterior"], current.validation["posterior"]
-    sentences = [
-        f"Changing {', '.join(moves) or 'the settings'} moves the fused map by {by_area[-1]:.2f} "
-        "µg/m³ in the average cell.",
-        f"It moves most in {area_names(dataset, level)[most]} ({by_area[most]:.2f} on average), and the largest single "
-        f"change is {number(change[cell], '+.1f')} ({place_name(dataset, cell)}).",
-        f"Held-out error goes from {before.rmse:.2f} to {after.rmse:.2f}, and the share of 95% intervals that hold "
-        f"from {number(before.coverage95, '.0%')} to {number(after.coverage95, '.0%')}.",
-    ]
+    cause = f"Changing {', '.join(moves) or 'the settings'}"
+    sentences = (
+        _map_sentences(cause, baseline, current) if change.any() else [f"{cause} leaves the fused map as it is."]
+    )
     if current.deaths:
-        deaths, margin = (
-            current.deaths["posterior"] - baseline.deaths["posterior"],
-            min(burden(each).margin[-1] for each in (baseline, current)),
-        )
-        size = (
-            "does not matter: it is well inside"
-            if abs(deaths) < margin / 2
-            else "is inside"
-            if abs(deaths) <= margin
-            else "matters: it is beyond"
-        )
-        sentences.append(
-            f"Deaths change by {number(deaths, '+,.0f')} a year, to {current.deaths['posterior']:,.0f}. "
-            f"That {size} the estimate's own 95% margin of ±{margin:,.0f}."
-        )
+        sentences.append(_deaths_sentence(baseline, current))
     if baseline.network.rule != current.network.rule:
         sentences.append("The years' readings follow different rules.")
         sentences += [f"{each.settings.year}: {each.network.rule}." for each in (baseline, current)]
@@ -76,7 +82,9 @@ def _both(key: str, label: str, before: np.ndarray, after: np.ndarray, form: str
     return [
         Column(f"{key}_baseline", f"{label}, baseline", before, form, units),
         Column(f"{key}_current", "current", after, form, units),
-        Column(f"{key}_change", "change", after - before, f"+{form}", units),
+        Column(
+            f"{key}_change", "change, points" if form.endswith("%") else "change", after - before, f"+{form}", units
+        ),
     ]
 
 

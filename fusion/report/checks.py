@@ -15,7 +15,7 @@ from fusion.surfaces import CONCENTRATION
 
 def contribution(result: Result, other: str) -> float:
     """What one source adds to the `other`: 1 − mean posterior SD / mean SD of the other."""
-    return float(1 - result["posterior_sd"].mean() / max(result[f"{other}_sd"].mean(), 1e-12))
+    return float(1 - result["posterior_sd"].mean() / max(float(result[f"{other}_sd"].mean()), 1e-12))
 
 
 def validation_table(result: Result) -> Table:

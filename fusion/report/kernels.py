@@ -65,7 +65,7 @@ def kernel_verdict(runs: Sequence[KernelRun]) -> str:
             f"{number(row['gain_high'], '+.1%')}, better in {row['folds_better']} of {len(row['fold_rmse'])} folds)"
             for row in passed or [max(rows, key=lambda row: row["gain"])]
         )
-        outcome = "the 5% bar is cleared by" if passed else "no kernel clears the 5% bar; the nearest is"
+        outcome = "the 5% bar is cleared by" if passed else "no kernel clears the 5% bar; the best of the four is"
         sentences.append(f"Under “{scheme}”, {outcome} {described}.")
     if not firm:
         sentences.append("These results do not support adopting any of the kernels.")

@@ -80,7 +80,7 @@ def _near_top(values: Floats, percentile: float = 99) -> float:
 
 def concentration_scale(*results: Result) -> Scale:
     """Set by the readings and the prior's mean, so it holds still while CV or nugget moves."""
-    low = min(min(result.network.observed.min(), _near_top(result["prior"], 5)) for result in results)
+    low = min(min(float(result.network.observed.min()), _near_top(result["prior"], 5)) for result in results)
     high = max(max(_near_top(result.network.observed, 97), _near_top(result["prior"], 95)) for result in results)
     step = 2.0 if high > 6 else round_up(high / 6)
     return Scale("magma_r", max(step * math.floor(low / step), 0), step * (math.floor(high / step) + 1))

@@ -32,7 +32,12 @@ def cell_table(result: Result, cell: int) -> Table:
     columns = [
         Column("surface", "", list(SHORT_NAMES.values())),
         Column("mean", "µg/m³", [result[name][cell] for name in SHORT_NAMES], ".2f"),
-        Column("sd", "Stated SD", [result[f"{name}_sd"][cell] for name in SHORT_NAMES], ".2f"),
+        Column(
+            "sd",
+            "Assumed SD" if result.settings.method == "study" else "SD",
+            [result[f"{name}_sd"][cell] for name in SHORT_NAMES],
+            ".2f",
+        ),
         Column("weight", "Weight", [1 - weight, weight, np.nan], ".0%"),
     ]
     residents = f"{people:,.0f} people live here. " if np.isfinite(people) else ""

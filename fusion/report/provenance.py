@@ -46,3 +46,13 @@ def flags(settings: Settings, prefix: str = "") -> str:
     if prefix:
         return " ".join(f"{prefix} {shlex.quote(f'{name}={text}')}" for name, text in values.items())
     return " ".join(f"--{name.replace('_', '-')}={shlex.quote(text)}" for name, text in values.items())
+
+
+def made_with(result: Result, command: str) -> str:
+    """The command, with the files and reading options that it needs to give these numbers."""
+    dataset = result.dataset
+    files = "".join(
+        f" --{role.replace('_', '-')}=FILE(SHA-256 {checksum[:12]}…)" for role, checksum in dataset.inputs.items()
+    )
+    options = "".join(f" --{name.replace('_', '-')}={shlex.quote(value)}" for name, value in dataset.reading.items())
+    return f"Made with {product()}: {command}{files}{options}"

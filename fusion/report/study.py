@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from fusion.engine import fuse
 from fusion.health.intervals import burden
 from fusion.presets import PRESETS
@@ -23,8 +25,8 @@ PUBLISHED = {
 
 
 def _ours(result: Result) -> list[str]:
-    def listed(form: str, *values: float) -> str:
-        return " / ".join(number(value, form) for value in values) or MISSING
+    def listed(form: str, *values: float | np.floating) -> str:
+        return " / ".join(number(float(value), form) for value in values) or MISSING
 
     scores, variogram, reduction = result.validation.values(), result.variogram, result["variance_reduction"]
     return [
@@ -39,9 +41,15 @@ def _ours(result: Result) -> list[str]:
     ]
 
 
+def _with_the_studys_deaths(result: Result) -> Result:
+    return fuse(result.dataset, replace(result.settings, response="di-2017", counterfactual=0))
+
+
 def study_table(result: Result) -> Table:
-    plain = replace(result.settings, response="di-2017", counterfactual=0)
-    anchored, raw = (fuse(result.dataset, PRESETS[name].apply(result.dataset, plain)) for name in ("study", "raw"))
+    result = _with_the_studys_deaths(result)
+    anchored, raw = (
+        fuse(result.dataset, PRESETS[name].apply(result.dataset, result.settings)) for name in ("study", "raw")
+    )
     columns = [
         Column("measure", "", list(PUBLISHED)),
         Column("current", "Ours, current settings", _ours(result)),
@@ -50,15 +58,15 @@ def study_table(result: Result) -> Table:
         Column("raw", "Ours, raw", _ours(raw)),
         Column("study_raw", "Study, raw", [pair[1] for pair in PUBLISHED.values()]),
     ]
-    note = "The study's figures are for its ISRM run and 2023, at CV 10% and nugget 0. Ours are computed now."
+    note = "The study's figures are for its ISRM run and 2023, at CV 10% and nugget 0. Deaths are Di 2017's, at 65+."
     return Table("study", "Beside the study", columns, note)
 
 
 def differences(result: Result) -> dict[str, str]:
     """Why the columns differ, by topic."""
     reasons = {}
-    if result.deaths:
-        deaths = burden(result)
+    if result.deaths and result.dataset.covers_basemap:
+        deaths = burden(_with_the_studys_deaths(result))
         reasons["Deaths"] = (
             f"We count {deaths.count[-1]:,.0f} a year, {deaths.count[-1] / deaths.baseline[-1]:.1%} of "
             f"{deaths.baseline[-1]:,.0f} baseline deaths; the study reports 1,814. California records about 200,000 "
@@ -75,6 +83,7 @@ def differences(result: Result) -> dict[str, str]:
         "The monitors": "The bundled 2023 network uses the rule, of about 55 tried, that lands nearest the study's "
         "kriging figures, so that agreement is partly selection.",
         "Uncertainty": f"The study's SD of 0.68 stands beside a held-out error of 1.95. Here the stated SD is "
-        f"{result['posterior_sd'].mean():.2f} and the held-out error {fused.rmse:.2f}. Its CV is assumed, and the two "
+        f"{result['posterior_sd'].mean():.2f} and the held-out error {fused.rmse:.2f}. The study "
+        "assumes its CV, and the "
         "sources' errors are not independent, so our intervals and chances use the calibrated SD.",
     }

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -55,6 +55,9 @@ class Table:
     columns: Sequence[Column]
     note: str = ""
     ends_with_total: bool = False
+
+    def without(self, key: str) -> "Table":
+        return replace(self, columns=[column for column in self.columns if column.key != key])
 
     def rows(self) -> list[tuple[str, ...]]:
         return list(zip(*(column.texts for column in self.columns), strict=True))

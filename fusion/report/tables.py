@@ -20,11 +20,20 @@ def area_column(result: Result) -> Column:
 
 
 def regional_table(result: Result) -> Table:
+    """For reading. Variance reduction rests on the study's assumed CV, so other methods show their calibrated SD."""
+    return regional_columns(result).without(
+        "calibrated_sd" if result.settings.method == "study" else "variance_reduction"
+    )
+
+
+def regional_columns(result: Result) -> Table:
+    """For files and programs, with the same columns under every method."""
     means, assumed = result.area_means, result.settings.method == "study"
     columns = [
         area_column(result),
         *(Column(name, label, means[name], ".2f", CONCENTRATION) for name, label in SHORT_NAMES.items()),
         Column("posterior_sd", "Assumed SD" if assumed else "SD", means["posterior_sd"], ".2f", CONCENTRATION),
+        Column("calibrated_sd", "Calibrated SD", means["calibrated_sd"], ".2f", CONCENTRATION),
         Column("variance_reduction", "Variance reduction", means["variance_reduction"], ".1%"),
         Column("shift", "Fused − model", means["shift"], "+.2f", CONCENTRATION),
     ]

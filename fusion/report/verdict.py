@@ -1,17 +1,22 @@
 """The sentence and four figures that sum up a result. All are worked out afresh at every setting."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from fusion.cache import per_dataset
+from fusion.dataset import Dataset
+from fusion.distance import distances_km
+from fusion.engine import hold_out
 from fusion.health.intervals import burden
 from fusion.health.responses import RESPONSES
 from fusion.report.table import number
 from fusion.result import Result
-from fusion.scores import MATERIAL_GAIN
+from fusion.scores import MATERIAL_GAIN, paired_gain
 from fusion.variogram import FEWEST_FOR_A_STEADY_FIT
 
 # Held-out errors within this share of each other are a tie.
 TIE = 0.01
+FAR_KM = 150
 SUBJECTS = {"study": "Fusion", "regression-kriging": "Regression kriging", "evna": "eVNA"}
 SOURCES = {"prior": "the model", "kriged": "the monitors alone"}
 
@@ -35,11 +40,13 @@ def headline(result: Result) -> str:
     rmse = {name: max(scores.rmse, 1e-12) for name, scores in result.validation.items()}
     gain = {name: 1 - rmse["posterior"] / rmse[name] for name in SOURCES}
     if best == ["posterior"]:
-        slim = (
-            f", though the smaller gain is under the study's {MATERIAL_GAIN:.0%} bar"
-            if min(gain.values()) < MATERIAL_GAIN
-            else ""
+        closer = paired_gain(
+            result.held_out.errors("posterior"), result.held_out.errors(min(gain, key=gain.__getitem__))
         )
+        slim = f", though the smaller gain is under the study's {MATERIAL_GAIN:.0%} bar" * (
+            closer.value < MATERIAL_GAIN
+        )
+        slim = ", though the smaller gain is within noise" if closer.low <= 0 else slim
         return (
             f"{subject} beats both sources at held-out monitors: {gain['prior']:.1%} less error than the model "
             f"and {gain['kriged']:.1%} less than the monitors alone{slim}."
@@ -48,14 +55,23 @@ def headline(result: Result) -> str:
     if "posterior" in best:
         return f"{subject} ties with {rivals} at held-out monitors: their errors are within {TIE:.0%}."
     excess = rmse["posterior"] / rmse[best[0]] - 1
-    advice = " A biased model that is trusted makes fusion worse." if best == ["kriged"] and subject == "Fusion" else ""
+    biased = subject == "Fusion" and abs(result.validation["prior"].bias) > rmse["kriged"] / 2
+    advice = " A biased model that is trusted makes fusion worse." * biased
     return f"{subject} loses to {rivals} at held-out monitors, with {excess:.1%} more error.{advice}"
+
+
+@per_dataset(16)
+def _share_far_from_monitors(dataset: Dataset, year: int | None) -> float:
+    sample = dataset.grid.xyz[:: max(len(dataset.grid) // 1000, 1)]
+    return float((distances_km(sample, dataset.network(year).xyz).min(axis=1) > FAR_KM).mean())
 
 
 def cautions(result: Result) -> list[str]:
     notes = []
     if len(result.network) < FEWEST_FOR_A_STEADY_FIT:
         notes.append(f"With only {len(result.network)} monitors the variogram is unreliable, and so are these scores.")
+    if (far := _share_far_from_monitors(result.dataset, result.settings.year)) > 0.5:
+        notes.append(f"{far:.0%} of cells are over {FAR_KM} km from a monitor, so most of this is extrapolation.")
     if result.dataset.model(result.settings).fitted_to_monitors:
         notes.append("This model was calibrated to monitors, which flatters its scores.")
     return notes
@@ -79,17 +95,25 @@ def cards(result: Result) -> list[Card]:
             f"model {prior.rmse:.2f}, monitors alone {kriged.rmse:.2f}",
         ),
         held,
-        Card(
-            "Mean variance reduction",
-            number(result["variance_reduction"].mean(), ".1%"),
-            "grows with CV, so it is not a quality score",
-        ),
+        _reduction_card(result),
         _deaths_card(result),
     ]
 
 
+def _reduction_card(result: Result) -> Card:
+    """Variance reduction rests on the study's assumed CV, so another method is measured against the study's error."""
+    if result.settings.method == "study":
+        mean = float(result["variance_reduction"].mean())
+        return Card("Mean variance reduction", number(mean, ".1%"), "grows with CV, so it is not a quality score")
+    study = hold_out(result.dataset, replace(result.settings, method="study"))
+    gain = paired_gain(result.held_out.errors("posterior"), study.errors("posterior"))
+    return Card("Gain over the study's fusion", number(gain.value, "+.1%"), f"in held-out error: {gain.verdict}")
+
+
 def _deaths_card(result: Result) -> Card:
-    label = f"Deaths a year at {RESPONSES[result.settings.response].lowest_age}+"
+    settings = result.settings
+    label = f"Deaths a year at {RESPONSES[settings.response].lowest_age}+"
+    label += f" above {settings.counterfactual:g} µg/m³" * bool(settings.counterfactual)
     if not result.deaths:
         return Card(label, "–", "needs people and their death rates")
     deaths = burden(result)

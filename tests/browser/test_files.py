@@ -103,3 +103,22 @@ def test_start_up_arguments_open_on_the_users_data(visit, tmp_path):
         dashboard.shows("your file run.gpkg")
         assert len(dashboard.values()[0]) == len(valley_cells())
         dashboard.page.goto("about:blank")
+
+
+def test_a_second_file_adds_to_the_first_and_a_bad_one_changes_nothing(visit, tmp_path):
+    valley_cells().to_parquet(tmp_path / "run.parquet")
+    valley_monitors().to_csv(tmp_path / "good.csv", index=False)
+    valley_monitors().rename(columns={"pm25": "ozone"}).to_csv(tmp_path / "bad.csv", index=False)
+    dashboard = visit("?tab=data")
+    use = dashboard.page.get_by_role("button", name="Use this data")
+    expect(use).to_be_hidden()
+    for place, name in ((0, "run.parquet"), (2, "good.csv")):
+        dashboard.upload(place, tmp_path / name)
+        expect(use).to_be_visible()
+        dashboard.click("Use this data")
+        dashboard.click("Data")
+    dashboard.upload(2, tmp_path / "bad.csv")
+    dashboard.shows("bad.csv: it holds ozone")
+    expect(use).to_be_hidden()
+    dashboard.click("Maps")
+    dashboard.shows("your file run.parquet. Monitors: 12 sites")

@@ -92,8 +92,11 @@ def test_pickers_and_methods(visit, dataset):
     dashboard.click("Try regression kriging")
     dashboard.click("More ▸")
     dashboard.choose("Tables by", "County")
+    dashboard.shows("Gain over the study's fusion")
     assert_shows(
-        dashboard, fuse(dataset, settings.with_values({"method": "regression-kriging", "areas": "county"})), "shift"
+        dashboard,
+        fuse(dataset, settings.with_values({"method": "regression-kriging", "areas": "county"})),
+        "calibrated_sd",
     )
     expect(dashboard.field("Nugget")).to_be_disabled()
     dashboard.click("Back to the study's method")
@@ -137,6 +140,8 @@ def test_hover_click_and_jump(visit, dataset, result):
         *dashboard.pixels_of(dataset.grid.on_map(dataset.grid.lon[[cell]], dataset.grid.lat[[cell]]), 1)[0]
     )
     dashboard.shows(f"Posterior (fused): {result['posterior'][cell]:.2f} µg/m³")
+    dashboard.page.keyboard.press("Escape")
+    expect(dashboard.page.get_by_text("Nearest monitors")).to_be_hidden()
 
 
 def test_two_visitors_do_not_affect_each_other(visit, dataset, result):

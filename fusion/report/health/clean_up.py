@@ -6,7 +6,7 @@ from fusion.areas import area_means
 from fusion.health.groups import communities, community_baseline, races
 from fusion.health.responses import RESPONSES
 from fusion.health.scenario import clean_up, deaths_avoided
-from fusion.report.health.answer import Answer, death_columns, dollar_column, residents, total_in_words
+from fusion.report.health.answer import Answer, death_columns, dollar_column, total_in_words
 from fusion.report.layers import Layer, diverging_scale, rising_scale
 from fusion.report.table import Column, Table
 from fusion.report.tables import area_column
@@ -24,24 +24,27 @@ def scenario_answer(result: Result) -> Answer:
         "sectors": f"Scaling {scaled or 'no sector'}",
     }[settings.scenario]
     where = f"in {', '.join(settings.cut_regions)}" if settings.cut_regions else "everywhere"
-    sentence = f"{action} {where} avoids {total_in_words(avoided)}."
+    response = RESPONSES[settings.response]
+    above = f", counting only above {settings.counterfactual:g} µg/m³" * bool(settings.counterfactual)
+    sentence = f"{action} {where} avoids {total_in_words(avoided)} at ages {response.lowest_age}+{above}."
     fall = Column(
         "fall", "Fall in exposure", area_means(dataset, settings.areas, "population", change.fall), ".2f", CONCENTRATION
     )
     columns = [
         area_column(result),
         fall,
-        *death_columns(avoided, residents(result), "Deaths avoided"),
+        *death_columns(result, avoided, "Deaths avoided"),
         dollar_column(avoided),
     ]
-    tables = [Table("clean_up", "Deaths avoided a year", columns, ends_with_total=True)]
+    tables = [Table("clean_up", f"Deaths avoided a year ({response.label})", columns, ends_with_total=True)]
     if dataset.people and dataset.people.disadvantaged is not None:
         status, by_race = communities(dataset), races(dataset)
-        by_status = deaths_avoided(result, change, community_baseline(dataset, RESPONSES[settings.response].lowest_age))
+        by_status = deaths_avoided(result, change, community_baseline(dataset, response.lowest_age))
         if avoided.count[-1] > 0:
+            # Their share of baseline deaths, not of people, is what an even clean-up would give them.
             sentence += (
-                f" Disadvantaged communities, with {status.people[0] / status.people.sum():.0%} of the people, get "
-                f"{by_status.count[0] / avoided.count[-1]:.0%} of that gain."
+                f" Disadvantaged communities, with {by_status.baseline[0] / avoided.baseline[-1]:.0%} of all deaths at "
+                f"those ages, get {by_status.count[0] / avoided.count[-1]:.0%} of the gain."
             )
         who = [
             Column("group", "Group", [*status.names, *by_race.names]),

@@ -5,8 +5,8 @@ import numpy as np
 from fusion.health.deaths import baseline_deaths, usable_responses
 from fusion.health.intervals import Deaths, burden, burden_among
 from fusion.health.responses import RESPONSES
-from fusion.report.health.answer import Answer, death_columns, dollar_column, residents, total_in_words
-from fusion.report.layers import Layer, rising_scale
+from fusion.report.health.answer import Answer, death_columns, dollar_column, total_in_words
+from fusion.report.layers import Layer, Scale, round_up
 from fusion.report.table import Column, Table
 from fusion.report.tables import area_column
 from fusion.result import Result
@@ -40,7 +40,7 @@ def _response_table(result: Result) -> tuple[Table, list[Deaths]]:
 
 def deaths_answer(result: Result) -> Answer:
     settings, deaths = result.settings, burden(result)
-    response, columns = RESPONSES[settings.response], death_columns(deaths, residents(result))
+    response, columns = RESPONSES[settings.response], death_columns(result, deaths)
     by_function, totals = _response_table(result)
     counts = [each.count[0] for each in totals]
     more = (
@@ -60,7 +60,11 @@ def deaths_answer(result: Result) -> Answer:
         f"The choice of function gives {min(counts):,.0f} to {max(counts):,.0f}{more}."
     )
     rate = np.asarray(columns[-1].values)[result.dataset.areas[settings.areas].codes]
-    layer = Layer("Deaths by area", "Deaths a year", rate, rising_scale(rate, "YlOrRd", "per 100,000"), result.network)
+    spread = np.nanmin(rate), np.nanmax(rate)
+    step = round_up((spread[1] - spread[0]) / 4 or spread[1] / 4)
+    low = step * np.floor(spread[0] / step)
+    scale = Scale("YlOrRd", low, low + step * max(np.ceil((spread[1] - low) / step), 1), columns[-1].label.lower())
+    layer = Layer("Deaths by area", "Deaths a year", rate, scale, result.network)
     table = Table(
         "deaths",
         f"Deaths ({response.label})",

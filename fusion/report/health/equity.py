@@ -1,11 +1,12 @@
 """Who breathes the most?"""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from fusion.health.groups import COMMUNITIES, communities, community_baseline, races
+from fusion.health.groups import COMMUNITIES, communities, community_baseline, community_totals, races
 from fusion.health.intervals import burden_among
 from fusion.health.map_error import map_error_sd
 from fusion.health.responses import RESPONSES
@@ -35,12 +36,11 @@ def equity_answer(result: Result) -> Answer:
         Column("people", "People", status.people, ",.0f"),
         Column("exposure", "Exposure", exposure, ".2f", CONCENTRATION),
         Column("calibrated_sd", "Calibrated SD", status.mean(result["calibrated_sd"]), ".2f", CONCENTRATION),
-        *death_columns(deaths, status.people),
+        *death_columns(result, deaths, summed=partial(community_totals, dataset)),
     ]
     note = (
         "People are placed at block-group centres, status and race come from census tracts, and death rates from "
-        "counties. The bundled CMAQ and InMAP fields are 12 km, so gaps near roads and ports are understated. Deaths "
-        "per 100,000 are not adjusted for age."
+        "counties. The bundled CMAQ and InMAP fields are 12 km, so gaps near roads and ports are understated."
     )
     race_columns = [
         Column("group", "Group", by_race.names),

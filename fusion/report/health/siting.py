@@ -32,13 +32,13 @@ def siting_answer(result: Result) -> Answer:
         weights = siting_weights(dataset, settings.favour)
         change = float(weights @ sd**2 / (weights @ result.kriged.variance)) - 1
         edits = f"{len(settings.added)} added and {len(settings.removed)} switched off"
-        sentence = f"With {edits}, that variance changes by {number(change, '+.1%')}. {sentence}"
+        sentence = f"With {edits}, population-weighted variance changes by {number(change, '+.1%')}. {sentence}"
     note = (
         "Each site assumes that those above it are built. A hypothetical monitor has no reading, so it "
         "moves variance only."
     )
     layer = Layer(
-        "Kriging SD and the next sites",
+        "Kriging SD",
         "Kriging SD",
         sd,
         rising_scale(result["kriged_sd"]),

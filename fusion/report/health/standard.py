@@ -10,6 +10,10 @@ from fusion.result import Result
 LIKELY = 0.9
 
 
+def _people(count: float) -> str:
+    return f"{count / 1e6:.1f} million" if count >= 1e6 else f"{round(count, -3):,.0f}"
+
+
 def standard_answer(result: Result) -> Answer:
     standard, chance = result.settings.standard, result["chance_above"]
     weights, people = area_weights(result.dataset, result.settings.areas, "population")
@@ -24,10 +28,13 @@ def standard_answer(result: Result) -> Answer:
         Column("possible", f"Chance {1 - LIKELY:.0%}+", possible, ",.0f"),
     ]
     sentence = (
-        f"About {expected[-1] / 1e6:.1f} million people ({expected[-1] / people[-1]:.0%}) live where the air is above "
-        f"{standard:g} µg/m³. For {likely[-1] / 1e6:.1f} million the chance is at least {LIKELY:.0%}. This is not an "
-        "attainment finding, which rests on three-year design values at monitors."
+        f"Allowing for the map's error, an expected {_people(expected[-1])} people ({expected[-1] / people[-1]:.0%}) "
+        f"live where the air is above {standard:g} µg/m³. For {_people(likely[-1])} the chance is at least "
+        f"{LIKELY:.0%}. This is not an attainment finding, which rests on three-year design values at monitors."
     )
-    note = "“Expected” counts each person by the calibrated chance that their cell is above the standard."
+    note = (
+        "“Expected” counts each person by the calibrated chance that their cell is above the standard. Calibration is "
+        "at monitors, which sit in towns; far from them the chances are less sure than they look."
+    )
     table = Table("standard", f"People above {standard:g} µg/m³", columns, note, ends_with_total=True)
     return Answer(sentence, surface_layer(result, "chance_above"), [table])

@@ -1,0 +1,51 @@
+import io
+
+import docx
+import pytest
+
+from fusion import Settings, fuse, load
+from fusion.export.brief import brief
+from fusion.export.request import Request
+from fusion.report.change import change_paragraph
+from fusion.report.health import equity_answer
+from fusion.report.study import differences, study_table
+from fusion.report.verdict import cards, cautions, headline
+from tests.made_up import valley_monitors
+
+
+def test_the_headline_claims_no_more_than_the_interval(dataset, result):
+    assert headline(result).endswith("under the study's 5% bar.")
+    assert headline(fuse(dataset, Settings(cv=0.25))).endswith("within noise.")
+    assert "biased" in headline(fuse(dataset, Settings(rescale=0)))
+    assert "biased" not in headline(fuse(dataset, Settings(year=2020)))
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ({"cv": 0.25}, "does not matter"),
+        ({"year": 2020}, "matters: it is beyond"),
+        ({"counterfactual": 5}, "leaves the fused map as it is"),
+        ({"method": "evna"}, "to 2.15."),
+    ],
+)
+def test_the_change_paragraph(dataset, result, change, said):
+    assert said in change_paragraph(result, fuse(dataset, Settings(**change)))
+
+
+def test_health_settings_are_named_and_stay_out_of_the_comparison_with_the_study(dataset, result):
+    other = fuse(dataset, Settings(response="pope-2019", counterfactual=8))
+    assert cards(other)[-1].label == "Deaths a year at 18+ above 8 µg/m³"
+    assert (differences(other), study_table(other).rows()) == (differences(result), study_table(result).rows())
+
+
+def test_death_rates_are_among_the_ages_at_risk(dataset, result):
+    people, row = dataset.people, equity_answer(result).tables[0].records()[0]
+    assert row["per_100k"] == pytest.approx(1e5 * row["deaths"] / people.by_age[people.disadvantaged, 7:].sum())
+
+
+def test_own_monitors_are_cautioned_about_and_named_in_the_briefs_command(tmp_path, result):
+    valley_monitors().head(5).to_csv(tmp_path / "north.csv", index=False)
+    own = fuse(load(monitors=tmp_path / "north.csv"))
+    assert (cautions(result), "extrapolation" in " ".join(cautions(own))) == ([], True)
+    assert "--monitors=" in docx.Document(io.BytesIO(brief(own, Request()))).paragraphs[-1].text
