@@ -1,6 +1,5 @@
 """`python -m benchmarks.scale [SOURCE_DIR]`: large made-up grids and, given the public files, real large inputs."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import geopandas as gpd
 import numpy as np
+import psutil
 
 import fusion
 from benchmarks.harness import chromium, serve
@@ -26,14 +26,13 @@ def made_up_grid(path: Path, rows: int, columns: int) -> Path:
 
 def command(what: str, *arguments: str | Path) -> None:
     start = time.perf_counter()
-    process = subprocess.Popen(
-        [Path(sys.executable).with_name("pm25-fusion"), "run", *arguments],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, f"{what} failed"
-    report(what, time.perf_counter() - start, more=f"{usage.ru_maxrss / 1024:.0f} MB at most")
+    program = Path(sys.executable).with_name("pm25-fusion")
+    process, most = psutil.Popen([program, "run", *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL), 0
+    while process.poll() is None:
+        most = max(most, process.memory_info().rss)
+        time.sleep(0.01)
+    assert process.returncode == 0, f"{what} failed"
+    report(what, time.perf_counter() - start, more=f"{most / 1e6:.0f} MB at most")
 
 
 def upload_seconds(path: Path) -> float:

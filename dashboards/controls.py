@@ -1,13 +1,15 @@
 """Widgets made from the declaration of a setting or a page option."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import panel as pn
+from bokeh.models import Slider as BokehSlider
+from bokeh.models import Spinner
 
 from dashboards import markup
 from dashboards.options import OPTIONS
-from dashboards.visit import Visit
+from dashboards.visit import Visit, look
 from fusion.declarations import Whole
 from fusion.settings import DECLARATIONS
 
@@ -31,53 +33,51 @@ class Control:
             else getattr(state.dataset.resolve(state.settings), self.name)
         )
 
-    def _listen(self, widget: Any, read: Callable[[Any], Any] = lambda value: value) -> None:
-        def changed(event: Any) -> None:
-            if not self._showing:
-                if event.new is not None:
-                    self.visit.state.change(**{self.name: read(event.new)})
-                # Puts the widget back if its value was empty or refused.
-                if event.new is None or self._current() != read(event.new):
-                    self.visit.browser.redraw()
-
-        widget.param.watch(changed, "value")
+    def _changed(self, value: Any) -> None:
+        if self._showing:
+            return
+        if value is not None:
+            self.visit.state.change(**{self.name: value})
+        if value != self._current():
+            # Puts the widget back, since its value was empty or refused.
+            self.visit.browser.redraw()
 
     def _show(self, widget: Any, **values: Any) -> None:
         if stale := {name: value for name, value in values.items() if getattr(widget, name) != value}:
             self._showing = True
             try:
-                widget.param.update(**stale)
+                getattr(widget, "param", widget).update(**stale)
             finally:
                 self._showing = False
 
 
 class Slider(Control):
-    """With a typed box and a line of help. A fraction is shown as per cent."""
+    """With a typed box and a line of help. A fraction is shown as per cent.
 
-    def __init__(self, visit: Visit, name: str, with_help: bool = True) -> None:
+    These are Bokeh's own widgets. Panel's wait for a later turn of the event loop, which costs a frame per move.
+    """
+
+    def __init__(self, visit: Visit, name: str) -> None:
         super().__init__(visit, name)
         declared = self.declaration
         whole = isinstance(declared, Whole)
         self.factor = 100 if not whole and declared.percent else 1
-        label = declared.label + (" (%)" if self.factor == 100 else "")
-        bounds = {"start": declared.low * self.factor, "end": declared.high * self.factor}
-        step = 1 if whole else declared.step * self.factor
-        self.slider = visit.widget(
-            pn.widgets.FloatSlider,
-            label=label,
-            show_value=False,
-            value=bounds["start"],
-            step=step,
-            sizing_mode="stretch_width",
-            **bounds,
+        low, high = declared.low * self.factor, declared.high * self.factor
+        shared = {
+            "title": declared.label + (" (%)" if self.factor == 100 else ""),
+            "value": low,
+            "step": 1 if whole else declared.step * self.factor,
+        }
+        self.slider = BokehSlider(
+            start=low, end=high, show_value=False, sizing_mode="stretch_width", **shared, **look("widgets")
         )
-        self.typed = visit.widget(
-            pn.widgets.FloatInput, "typed", label=label, value=bounds["start"], step=step, width=68, **bounds
-        )
-        self.help = visit.html(markup.paragraph(declared.help, "help"), visible=with_help)
-        self.layout = visit.box("slider", self.slider, self.typed, self.help)
+        self.typed = Spinner(low=low, high=high, mode="float", width=68, **shared, **look("widgets", "typed"))
+        self.help = visit.html()
+        self.layout = visit.box("slider", pn.pane.Bokeh(self.slider), pn.pane.Bokeh(self.typed), self.help)
         for widget in (self.slider, self.typed):
-            self._listen(widget, lambda value: round(value / self.factor, 10))
+            widget.on_change(
+                "value", lambda attr, old, new: self._changed(None if new is None else round(new / self.factor, 10))
+            )
 
     def refresh(self, value: float | None = None, locked: str = "") -> None:
         """`locked` disables the slider and says why."""
@@ -93,7 +93,9 @@ class Picker(Control):
     def __init__(self, visit: Visit, name: str, kind: Any = pn.widgets.Select, classes: str = "") -> None:
         super().__init__(visit, name)
         self.layout = visit.widget(kind, classes, label=self.declaration.label, sizing_mode="stretch_width")
-        self._listen(self.layout, lambda value: tuple(value) if isinstance(value, list) else value)
+        self.layout.param.watch(
+            lambda event: self._changed(tuple(event.new) if isinstance(event.new, list) else event.new), "value"
+        )
 
     def refresh(self, options: Mapping[Any, str] | None = None, value: Any = None) -> None:
         by_label = {label: each for each, label in (options or self.declaration.options).items()}

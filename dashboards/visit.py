@@ -16,7 +16,7 @@ class View(Protocol):
         """Bring the layout up to date with the state, in place."""
 
 
-def _look(sheet: str, classes: str) -> dict[str, Any]:
+def look(sheet: str, classes: str = "") -> dict[str, Any]:
     """Every component has its own shadow DOM, which the page's styles do not reach."""
     return {"stylesheets": [asset(f"{sheet}.css")], "css_classes": classes.split(), "margin": 0}
 
@@ -27,7 +27,7 @@ class Visit:
 
     def box(self, classes: str, *children: Any, **parameters: Any) -> pn.Row:
         """A container that assets/layout.css arranges. A Row, because a Column brings a hidden child of its own."""
-        box = pn.Row(*children, **_look("layout", classes), **parameters)
+        box = pn.Row(*children, **look("layout", classes), **parameters)
 
         def hide_if_invisible(*events: Any) -> None:
             # A class that makes a grid outranks the rule with which Bokeh hides things.
@@ -39,10 +39,10 @@ class Visit:
 
     def html(self, markup: str = "", classes: str = "", **parameters: Any) -> pn.pane.HTML:
         """Any text from data or from a user must go through dashboards.markup first."""
-        return pn.pane.HTML(markup, disable_math=True, **_look("text", classes), **parameters)
+        return pn.pane.HTML(markup, disable_math=True, **look("text", classes), **parameters)
 
     def widget(self, kind: Any, classes: str = "", **parameters: Any) -> Any:
-        widget = kind(**_look("widgets", classes), **parameters)
+        widget = kind(**look("widgets", classes), **parameters)
         # Panel holds a widget's events for 50 ms to thin them out. Pacing redraws does that without the delay.
         widget._debounce = 0
         return widget

@@ -4,7 +4,6 @@ With the monitors' covariance written as U·diag(λ)·Uᵀ, a nugget only shifts
 matrix-vector products alone. The solver knows nothing of distance: a caller brings covariances and drift.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -55,14 +54,17 @@ class Solution:
     coefficients: Floats
     dual: Floats
 
-    def predict(self, projected: Iterable[Floats], drift: Floats | float, variance: Floats | float) -> Gaussian:
-        """The error-free field at targets, given in blocks, with their drift and unconditional variance."""
-        # Products with one vector at a time beat one with a narrow matrix, while the block stays in cache.
-        vectors = [self.dual, *np.ascontiguousarray(self.weighted_drift.T)]
-        parts = [[*(block @ vector for vector in vectors), np.square(block) @ self.precision] for block in projected]
-        residual, *met, explained = (np.concatenate(each) for each in zip(*parts, strict=True))
-        unmet = np.transpose(drift) - np.array(met)
-        left = variance - explained + np.einsum("ik,ij,jk->k", unmet, self.drift_covariance, unmet)
+    def predict(self, projected: Floats, drift: Floats | float, variance: Floats | float) -> Gaussian:
+        """The error-free field at targets with the given drift and unconditional variance."""
+        met, explained = (projected @ self.weighted_drift).T, np.square(projected) @ self.precision
+        return self.from_sums(projected @ self.dual, met, explained, drift, variance)
+
+    def from_sums(
+        self, residual: Floats, met: Floats, explained: Floats, drift: Floats | float, variance: Floats | float
+    ) -> Gaussian:
+        """From the simple-kriging residual, the drift that its weights meet, and the variance that they explain."""
+        unmet = np.transpose(drift) - met
+        left = variance - explained + (np.dot(self.drift_covariance, unmet) * unmet).sum(axis=0)
         return Gaussian(residual + np.dot(drift, self.coefficients), np.maximum(left, 0))
 
     def error_covariance(self, projected: Floats, drift: Floats | float, covariance: Floats) -> Floats:

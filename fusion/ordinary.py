@@ -1,11 +1,11 @@
 """Ordinary kriging of the monitors alone."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from fusion.arrays import Floats
-from fusion.blocks import blocks
+from fusion.blocks import blocks, joined
 from fusion.gaussian import Gaussian
 from fusion.kriging import System
 from fusion.progress import tracked
@@ -21,15 +21,15 @@ class OrdinaryKriging:
         self.system = System(variogram.covariance(xyz, xyz), np.ones((len(xyz), 1)), observed)
 
     def project(self, targets: Floats) -> Iterator[Floats]:
-        """The part of a prediction that no nugget changes. Keep it to make the next nugget cheap."""
+        """The part of a prediction that no nugget changes."""
         for rows in tracked(blocks(len(targets), len(self.xyz)), "Kriging"):
             yield self.system.project(self.variogram.covariance(targets[rows], self.xyz))
 
-    def predict_projected(self, projected: Iterable[Floats], nugget: float) -> Gaussian:
-        return self.system.solve(nugget).predict(projected, 1.0, self.variogram.sill).nonnegative()
-
     def predict(self, targets: Floats, nugget: float) -> Gaussian:
-        return self.predict_projected(self.project(targets), nugget)
+        solution = self.system.solve(nugget)
+        return joined(
+            solution.predict(block, 1.0, self.variogram.sill) for block in self.project(targets)
+        ).nonnegative()
 
     def leave_one_out(self, nugget: float) -> Gaussian:
         reading = self.system.solve(nugget).leave_one_out()

@@ -1,6 +1,8 @@
 """Images of which cell lies under each pixel. One such image per view serves every surface and every setting."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 
 import numpy as np
@@ -31,10 +33,22 @@ def datashader_image(rings: Rings, view: Viewport, width: int, height: int) -> I
     return np.nan_to_num(canvas.polygons(frame, "geometry", datashader.max("cell")).data, nan=NO_CELL).astype(np.int32)
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """GDAL wants a few Python objects per cell. None is garbage, yet scanning them would double the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collection()
 def gdal_image(rings: Rings, view: Viewport, width: int, height: int) -> Ints:
     """The same image with nothing to compile, for one-off uses such as an export."""
-    # Tuples of numbers, unlike lists, cost the garbage collector nothing; with lists it took most of the time.
-    points, starts = tuple(zip(*rings.xy.T.tolist(), strict=True)), rings.ring_starts.tolist()
+    points, starts = rings.xy.tolist(), rings.ring_starts.tolist()
     polygons = (
         {"type": "Polygon", "coordinates": tuple(points[starts[ring] : starts[ring + 1]] for ring in range(first, end))}
         for first, end in pairwise(rings.polygon_starts.tolist())

@@ -1,11 +1,12 @@
 """The costly steps of a fusion, each cached under just the settings that it depends on.
 
-This is what makes sliders live: CV and rescale need no kriging, and a nugget reuses the projected cells.
+This is what makes sliders live: CV and rescale need no kriging, and a nugget reuses the prepared cells.
 """
 
 import numpy as np
 
 from fusion.anchoring import Anchor
+from fusion.any_nugget import USUAL_BYTES_PER_TARGET, AnyNugget
 from fusion.arrays import Floats
 from fusion.cache import per_dataset
 from fusion.dataset import Dataset
@@ -14,10 +15,10 @@ from fusion.methods import METHODS
 from fusion.methods.base import Field, Fit, cell_places, training_set
 from fusion.methods.study import MonitorsAlone, anchor_to, held_out_anchors
 from fusion.ordinary import OrdinaryKriging
-from fusion.settings import Settings
+from fusion.settings import DECLARATIONS, Settings
 
-# Projected cells above this size are recomputed a block at a time instead of kept.
-PROJECTION_BUDGET_BYTES = 900_000_000
+# A grid too large to prepare within this is kriged afresh for each nugget, a block at a time.
+PREPARED_BUDGET_BYTES = 250_000_000
 SURFACE_BUDGET_BYTES = 32_000_000
 
 
@@ -26,18 +27,17 @@ def kriging(dataset: Dataset, year: int | None, variogram: str) -> OrdinaryKrigi
     return MonitorsAlone(training_set(dataset, year, (None, ())), Settings(variogram=variogram)).kriging
 
 
-# No entry counts as under a sixth of the budget, so at most six networks are kept.
-@per_dataset(PROJECTION_BUDGET_BYTES, lambda kept: max(sum(b.nbytes for b in kept), PROJECTION_BUDGET_BYTES // 6))
-def _projected_cells(dataset: Dataset, year: int | None, variogram: str) -> list[Floats]:
-    return list(kriging(dataset, year, variogram).project(dataset.grid.xyz))
+@per_dataset(PREPARED_BUDGET_BYTES, lambda kept: kept.sums.nbytes)
+def _prepared_cells(dataset: Dataset, year: int | None, variogram: str) -> AnyNugget:
+    solver = kriging(dataset, year, variogram)
+    return AnyNugget(solver, dataset.grid.xyz, max(DECLARATIONS["nugget"].high, solver.variogram.nugget))
 
 
 @per_dataset(SURFACE_BUDGET_BYTES, lambda kept: min(3 * kept.mean.nbytes, SURFACE_BUDGET_BYTES // 2))
 def kriged_cells(dataset: Dataset, year: int | None, variogram: str, nugget: float) -> Gaussian:
-    solver = kriging(dataset, year, variogram)
-    if 8 * len(dataset.grid) * len(solver.xyz) > PROJECTION_BUDGET_BYTES:
-        return solver.predict(dataset.grid.xyz, nugget)
-    return solver.predict_projected(_projected_cells(dataset, year, variogram), nugget)
+    if USUAL_BYTES_PER_TARGET * len(dataset.grid) > PREPARED_BUDGET_BYTES:
+        return kriging(dataset, year, variogram).predict(dataset.grid.xyz, nugget)
+    return _prepared_cells(dataset, year, variogram).predict(nugget)
 
 
 @per_dataset(256)

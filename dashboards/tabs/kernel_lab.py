@@ -38,7 +38,7 @@ class KernelLab:
         self.scheme, self.year, self.kernel = (
             Picker(visit, name) for name in ("kernel_scheme", "kernel_year", "kernel")
         )
-        self.bearing = Slider(visit, "bearing", with_help=False)
+        self.bearing = Slider(visit, "bearing")
         self.run = visit.button("Run the kernels", self._run, "primary")
         self.progress, self.map_progress = Progress(visit), Progress(visit)
         self.verdict, self.table = visit.html(), visit.html()

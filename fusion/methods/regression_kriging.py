@@ -121,6 +121,6 @@ class RegressionKriging:
         return self.fitted.solution.system.project(*terms.covariances(self.terms, [self.fitted.range_km]))
 
     def _predict_block(self, terms: Terms) -> Gaussian:
-        scaled = self.fitted.solution.predict([self._project(terms)], terms.drift, 1 + (terms.shrunk**2).sum(axis=1))
+        scaled = self.fitted.solution.predict(self._project(terms), terms.drift, 1 + (terms.shrunk**2).sum(axis=1))
         variance = (scaled.variance + self.fitted.local_share) * self.fitted.scale
         return terms.concentration(Gaussian(scaled.mean, variance))

@@ -3,9 +3,12 @@ from dataclasses import replace
 import gstools
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from benchmarks import peer
 from fusion import Settings, fuse, sources, variogram
+from fusion.any_nugget import AnyNugget
 from fusion.distance import EARTH_RADIUS_KM, distances_km, unit_vectors
 from fusion.ordinary import OrdinaryKriging
 from tests.made_up import field_factor, network, small_dataset
@@ -54,8 +57,22 @@ def test_is_exact_at_a_monitor(result):
 
 
 def test_blocks_above_the_memory_budget_give_the_same_surface(dataset, result, monkeypatch):
-    monkeypatch.setattr(sources, "PROJECTION_BUDGET_BYTES", 1)
-    np.testing.assert_allclose(fuse(replace(dataset))["kriged"], result["kriged"], atol=1e-12)
+    monkeypatch.setattr(sources, "PREPARED_BUDGET_BYTES", 1)
+    np.testing.assert_allclose(fuse(replace(dataset))["kriged"], result["kriged"], atol=1e-8)
+
+
+@given(nugget=st.floats(0, 10), scale=st.sampled_from([0.01, 1, 30]), apart=st.sampled_from([0, 1e-4, 0.1]))
+def test_the_prepared_shortcut_equals_plain_kriging_at_any_nugget(nugget, scale, apart):
+    small = small_dataset(monitors=80)
+    sites = small.monitors[2020]
+    sites = network(
+        small.grid, [*sites.lon, sites.lon[0] + apart], [*sites.lat, sites.lat[0]], scale * np.append(sites.observed, 5)
+    )
+    kriging = OrdinaryKriging(sites.xyz, sites.observed, variogram.fit(variogram.empirical(sites)))
+    quick, plain = AnyNugget(kriging, small.grid.xyz, 10).predict(nugget), kriging.predict(small.grid.xyz, nugget)
+    # Two readings at one spot make the system singular, and either route then rounds at about 1e-5.
+    np.testing.assert_allclose(quick.mean, plain.mean, rtol=1e-7 if apart else 1e-4)
+    np.testing.assert_allclose(quick.variance, plain.variance, rtol=1e-6)
 
 
 def test_the_fit_recovers_a_known_curve():
