@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import Any
 
 import panel as pn
+from panel.io.resources import get_dist_path
 from threadpoolctl import threadpool_limits
 
 from dashboards import markup
@@ -53,6 +54,8 @@ class Page:
     def __init__(self, dataset: Dataset) -> None:
         _tune_process()
         pn.extension("filedropper")
+        # Under --num-procs a session can start in a process that served no HTML, where Panel would use its CDN.
+        pn.state.curdoc.template_variables["dist_url"] = get_dist_path(cdn=False)
         self.state = state = State(dataset)
         restore(state, {name: values[-1].decode(errors="replace") for name, values in pn.state.session_args.items()})
         self.browser = Browser(pn.state.curdoc, self.draw)
