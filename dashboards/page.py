@@ -104,6 +104,8 @@ class Page:
         with suppress(InputError):
             self.sidebar.refresh()
             self.source.object = markup.paragraph(provenance(state.result), "note")
+        # The kernel lab has its own year and inputs, and names them itself.
+        self.source.visible = (state.options["tab"], state.options["section"]) != ("methods", "kernels")
         self.notice.object, self.notice_box.visible = markup.paragraph(state.notice), bool(state.notice)
         self.browser.signals.query = query_of(state)
 

@@ -25,16 +25,13 @@ class Accuracy:
         self.scheme = switch(visit, "scheme")
         self.verdict, self.table, self.years_table = (visit.html() for _ in range(3))
         self.distance, self.years = ChartView(visit), ChartView(visit)
-        self.by_year = visit.box("stack", visit.box("panel", self.years.layout), visit.box("panel", self.years_table))
+        self.by_year = [visit.box("panel", self.years.layout), visit.box("panel", self.years_table)]
         self.results = visit.box(
             "stack",
             self.verdict,
             visit.box("panel stack", self.scheme.layout, self.table),
-            visit.box(
-                "halves",
-                visit.box("panel", self.distance.layout),
-                visit.box("stack", self.years_progress.layout, self.by_year),
-            ),
+            visit.box("halves", visit.box("panel", self.distance.layout), self.years_progress.layout, self.by_year[0]),
+            self.by_year[1],
         )
         self.layout = visit.box("stack", self.run, self.progress.layout, self.results)
 
@@ -54,7 +51,8 @@ class Accuracy:
         self.verdict.object = markup.paragraph(comparison_verdict(comparison), "lead")
         self.table.object = markup.table(score_table(comparison, scheme)) + markup.paragraph(HOW_TO_READ, "note")
         self.distance.show(distance_chart(comparison))
-        self.by_year.visible = years is not None
+        for panel in self.by_year:
+            panel.visible = years is not None
         if years:
             self.years.show(year_chart(years))
             self.years_table.object = markup.table(year_table(state.dataset, years))

@@ -78,10 +78,10 @@ def _near_top(values: Floats, percentile: float = 99) -> float:
     return float(np.percentile(np.nan_to_num(sample), percentile))
 
 
-def concentration_scale(*results: Result) -> Scale:
+def concentration_scale(*results: Result, model: str = "prior") -> Scale:
     """Set by the readings and the prior's mean, so it holds still while CV or nugget moves."""
-    low = min(min(float(result.network.observed.min()), _near_top(result["prior"], 5)) for result in results)
-    high = max(max(_near_top(result.network.observed, 97), _near_top(result["prior"], 95)) for result in results)
+    low = min(min(float(result.network.observed.min()), _near_top(result[model], 5)) for result in results)
+    high = max(max(_near_top(result.network.observed, 97), _near_top(result[model], 95)) for result in results)
     step = 2.0 if high > 6 else round_up(high / 6)
     return Scale("magma_r", max(step * math.floor(low / step), 0), step * (math.floor(high / step) + 1))
 
@@ -97,12 +97,7 @@ def rising_scale(values: Floats, palette: str = "PuBu", units: str = CONCENTRATI
 
 def surface_scale(surface: str, *results: Result) -> Scale:
     if surface in ("raw", *ESTIMATES):
-        scale = concentration_scale(*results)
-        return (
-            replace(scale, high=max(scale.high, math.ceil(_near_top(results[0].raw, 95))))
-            if surface == "raw"
-            else scale
-        )
+        return concentration_scale(*results, model="raw" if surface == "raw" else "prior")
     values = np.concatenate([result[surface] for result in results])
     if surface == "shift":
         return diverging_scale(values, smallest=1)

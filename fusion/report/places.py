@@ -40,7 +40,7 @@ def cell_table(result: Result, cell: int) -> Table:
         ),
         Column("weight", "Weight", [1 - weight, weight, np.nan], ".0%"),
     ]
-    residents = f"{people:,.0f} people live here. " if np.isfinite(people) else ""
+    residents = f"People counted in this cell: {people:,.0f}. " if np.isfinite(people) else ""
     return Table(
         "cell",
         f"Cell {'' if place.startswith('near') else 'in '}{place}",

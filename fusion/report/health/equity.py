@@ -55,7 +55,12 @@ def equity_answer(result: Result) -> Answer:
     ]
     chart = Chart("exposure_by_race", "Exposure against the average", "µg/m³", "", marks, rows=by_race.names[:-1])
     lived_in = np.where(status.shares[[0]].toarray()[0] > 0, fused, np.nan)
-    layer = replace(surface_layer(result, "posterior"), title="Disadvantaged communities", values=lived_in)
+    layer = replace(
+        surface_layer(result, "posterior"),
+        title="Cells with residents of disadvantaged communities",
+        values=lived_in,
+        dots=None,
+    )
     tables = [
         Table("equity", "Population-weighted exposure and deaths", columns, note),
         Table("race", "Exposure by race and ethnicity", race_columns, overlap, ends_with_total=True),
