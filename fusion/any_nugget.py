@@ -18,14 +18,17 @@ USUAL_BYTES_PER_TARGET = 3 * 24 * 8
 class AnyNugget:
     def __init__(self, kriging: OrdinaryKriging, targets: Floats, largest_nugget: float) -> None:
         self.kriging, system = kriging, kriging.system
-        nuggets = np.append(0, np.geomspace(min(system.eigenvalues[0], largest_nugget) / 100, largest_nugget, 120))
+        nuggets = np.append(0, np.geomspace(min(system.eigenvalues[0], largest_nugget) / 100, largest_nugget, 70))
         _, strength, directions = np.linalg.svd(self._shrinkage(nuggets[:, None]), full_matrices=False)
         self.directions = directions[strength > NEGLIGIBLE * strength[0]]
-        precisions = (self.directions / system.eigenvalues).T
+        precisions = np.ascontiguousarray((self.directions / system.eigenvalues).T)
         of_readings, of_ones = precisions * system.turned_values[:, None], precisions * system.turned_drift
         self.sums, done = np.empty((3, len(targets), len(self.directions))), 0
         for block in kriging.project(targets):
-            self.sums[:, done : done + len(block)] = block @ of_readings, block @ of_ones, np.square(block) @ precisions
+            readings, ones, explained = self.sums[:, done : done + len(block)]
+            np.matmul(block, of_readings, out=readings)
+            np.matmul(block, of_ones, out=ones)
+            np.matmul(np.square(block, out=block), precisions, out=explained)
             done += len(block)
 
     def predict(self, nugget: float) -> Gaussian:

@@ -38,8 +38,12 @@ def _spread(places: Places) -> Floats:
 
 
 def _separation_km(first: Places, second: Places) -> Floats:
-    climb = KM_PER_METRE_OF_HEIGHT * (first.elevation_m[:, None] - second.elevation_m)
-    return np.sqrt(distances_km(first.xyz, second.xyz) ** 2 + climb**2)
+    climb = np.subtract.outer(KM_PER_METRE_OF_HEIGHT * first.elevation_m, KM_PER_METRE_OF_HEIGHT * second.elevation_m)
+    # In place, since fresh memory for each step costs more than the arithmetic.
+    apart = distances_km(first.xyz, second.xyz)
+    apart *= apart
+    apart += np.square(climb, out=climb)
+    return np.sqrt(apart, out=apart)
 
 
 class Terms:
