@@ -1,7 +1,11 @@
 """`python -m benchmarks.exports`: a printed map against `GeoDataFrame.plot`, and the zip."""
 
 import io
+import subprocess
+import sys
+import tempfile
 from dataclasses import replace
+from pathlib import Path
 
 import geopandas as gpd
 from matplotlib.figure import Figure
@@ -39,6 +43,20 @@ def main() -> None:
                 render(fresh[repeat], request)
 
             report(f"One map as {format.upper()}, {label}", median_seconds(ours, 5), peer)
+    with tempfile.TemporaryDirectory() as out:
+        command = [
+            str(Path(sys.executable).with_name("pm25-fusion")),
+            "export",
+            "--what",
+            "posterior",
+            "--overwrite",
+            "--out",
+            out,
+        ]
+        report(
+            "One map, whole process",
+            median_seconds(lambda _: subprocess.run(command, check=True, capture_output=True), 5),
+        )
     report("The whole zip", median_seconds(lambda _: render(fusion.fuse(replace(dataset)), Request(what="zip")), 3))
 
 

@@ -1,6 +1,7 @@
 """`pm25-fusion`: the engine from the command line."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -91,3 +92,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         # A reader such as `head` stopped early. Python would try to flush again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def program() -> int:
+    """The installed command. Collecting garbage among freshly imported libraries took a quarter of a short run."""
+    gc.set_threshold(500_000)
+    try:
+        return main()
+    finally:
+        gc.freeze()

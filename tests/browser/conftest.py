@@ -1,4 +1,5 @@
 import os
+import re
 from contextlib import ExitStack
 
 import pytest
@@ -6,6 +7,8 @@ from playwright.sync_api import Error
 
 from benchmarks.harness import chromium, serve
 from tests.browser.dashboard import Dashboard
+
+LEFT_MIDWAY = {"tornado.iostream.StreamClosedError", "tornado.websocket.WebSocketClosedError"}
 
 
 @pytest.fixture(scope="package")
@@ -44,4 +47,6 @@ def visit(browser, server, server_log):
     for dashboard in opened:
         dashboard.page.context.close()
     assert [problem for dashboard in opened for problem in dashboard.problems] == []
-    assert b"Traceback" not in server_log.read_bytes()[logged:], server_log.read_text()[logged:]
+    # Tornado itself logs a traceback when a visitor leaves in the middle of a message.
+    log = server_log.read_bytes()[logged:].decode()
+    assert set(re.findall(r"^[\w.]*(?:Error|Exception)\b", log, re.MULTILINE)) <= LEFT_MIDWAY, log
