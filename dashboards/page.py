@@ -52,7 +52,6 @@ def _tune_process() -> None:
 
 class Page:
     def __init__(self, dataset: Dataset) -> None:
-        _tune_process()
         pn.extension("filedropper")
         # Under --num-procs a session can start in a process that served no HTML, where Panel would use its CDN.
         pn.state.curdoc.template_variables["dist_url"] = get_dist_path(cdn=False)
@@ -113,8 +112,14 @@ class Page:
         self.state.dialog = None if self.state.dialog == dialog else dialog
 
 
+def page_on(dataset: Dataset) -> Any:
+    # Before the first Page exists: frozen with the libraries, it would keep its visitor's uploads for ever.
+    _tune_process()
+    return Page(dataset).template
+
+
 def create_page(arguments: Sequence[str] = ()) -> Any:
     try:
-        return Page(opening_dataset(tuple(arguments))).template
+        return page_on(opening_dataset(tuple(arguments)))
     except InputError as error:
         return pn.pane.HTML(markup.paragraph(f"The dashboard could not open its start-up files. {error}"))

@@ -40,12 +40,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     import panel as pn
 
-    from dashboards.page import Page
+    from dashboards.page import page_on
 
     origins = arguments.allow_websocket_origin or [f"{host}:{arguments.port}" for host in ("localhost", "127.0.0.1")]
     try:
         pn.serve(
-            dict.fromkeys(("/", "/app"), lambda: Page(dataset).template),
+            dict.fromkeys(("/", "/app"), lambda: page_on(dataset)),
             port=arguments.port,
             address=arguments.address,
             websocket_origin=origins,

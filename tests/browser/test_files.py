@@ -1,5 +1,6 @@
 import io
 import json
+import time
 import zipfile
 
 import numpy as np
@@ -122,3 +123,42 @@ def test_a_second_file_adds_to_the_first_and_a_bad_one_changes_nothing(visit, tm
     expect(use).to_be_hidden()
     dashboard.click("Maps")
     dashboard.shows("your file run.parquet. Monitors: 12 sites")
+
+
+COUNTING_APP = """
+import gc
+import panel as pn
+from dashboards.page import create_page
+from fusion import Dataset
+
+if "count" in pn.state.session_args:
+    gc.collect()
+    pn.pane.Str(f"uploads: {sum(type(each) is Dataset and bool(each.inputs) for each in gc.get_objects())}").servable()
+else:
+    create_page().servable()
+"""
+
+
+def test_an_upload_is_gone_once_the_first_visitor_leaves(browser, visit, tmp_path):
+    (tmp_path / "counting.py").write_text(COUNTING_APP)
+    valley_monitors().to_csv(tmp_path / "mine.csv", index=False)
+    with (
+        serve(
+            str(tmp_path / "counting.py"), ["--unused-session-lifetime", "3000", "--check-unused-sessions", "300"]
+        ) as own,
+        browser.new_page() as counter,
+    ):
+
+        def uploads():
+            counter.goto(own.url + "?count=1")
+            return int(counter.get_by_text("uploads:").inner_text().split()[1])
+
+        dashboard = visit("?tab=data", url=own.url)
+        dashboard.upload(2, tmp_path / "mine.csv")
+        dashboard.click("Use this data")
+        assert uploads() == 1
+        dashboard.page.goto("about:blank")
+        deadline = time.monotonic() + 30
+        while uploads():
+            assert time.monotonic() < deadline
+            time.sleep(1)
