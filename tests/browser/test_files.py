@@ -151,7 +151,7 @@ def test_an_upload_is_gone_once_the_first_visitor_leaves(browser, visit, tmp_pat
 
         def uploads():
             counter.goto(own.url + "?count=1")
-            return int(counter.get_by_text("uploads:").inner_text().split()[1])
+            return int(counter.get_by_text("uploads:").text_content().split()[1])
 
         dashboard = visit("?tab=data", url=own.url)
         dashboard.upload(2, tmp_path / "mine.csv")
