@@ -60,10 +60,7 @@ def _restore_one(state: State, name: str, text: str) -> None:
             raise InputError(f"{name.removesuffix(setting)}{error}") from None
         setattr(state, target, settings)
     elif name in OPTIONS:
-        try:
-            state.options = state.options | {name: OPTIONS[name].parse(text)}
-        except InputError as error:
-            raise InputError(f"{name} {error}, not {text!r:.60}.") from None
+        state.options = state.options | {name: OPTIONS[name].checked(name, text)}
     elif name == "view":
         state.view = Viewport.parse(state.dataset, text)
     elif name == "data":

@@ -12,6 +12,11 @@ from fusion.errors import InputError
 LONGEST_LIST = 200
 
 
+def flag(name: str) -> str:
+    """How a setting or option is spelled on the command line."""
+    return "--" + name.replace("_", "-")
+
+
 @dataclass(frozen=True)
 class Declaration:
     """Free text, such as the name of a model field, which only a dataset can check."""
@@ -23,6 +28,13 @@ class Declaration:
         if not isinstance(given, str) or not given.strip():
             raise InputError("must be a name")
         return given.strip()
+
+    def checked(self, name: str, given: Any) -> Any:
+        """`parse`, with an error that names the setting and the value."""
+        try:
+            return self.parse(given)
+        except InputError as error:
+            raise InputError(f"{name} {error}, not {given!r:.60}.") from None
 
     def text(self, value: Any) -> str:
         return str(value)

@@ -117,10 +117,7 @@ class Settings:
         for name, default in DEFAULTS.items():
             given = getattr(self, name)
             if given is not default:
-                try:
-                    object.__setattr__(self, name, DECLARATIONS[name].parse(given))
-                except InputError as error:
-                    raise InputError(f"{name} {error}, not {given!r:.60}.") from None
+                object.__setattr__(self, name, DECLARATIONS[name].checked(name, given))
 
     def with_values(self, values: Mapping[str, Any]) -> "Settings":
         if unknown := [name for name in values if name not in DECLARATIONS]:

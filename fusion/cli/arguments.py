@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 
 from fusion.dataset import Dataset
-from fusion.declarations import Choice, Number
+from fusion.declarations import Choice, Number, flag
 from fusion.errors import InputError
 from fusion.export.request import CHOICES
 from fusion.loading import load
@@ -19,10 +19,6 @@ FILE_ROLES = {
     "grid": "the cells of a model file that has only values",
     "monitors": "your own monitors",
 }
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
 
 
 def _given(arguments: Namespace, names: Mapping[str, object]) -> dict[str, str]:
@@ -41,15 +37,15 @@ def add_setting_arguments(parser: ArgumentParser) -> None:
             )
         elif isinstance(declared, Choice):
             text += f" One of {', '.join(declared.options)}."
-        group.add_argument(_flag(name), help=text.replace("%", "%%"))
+        group.add_argument(flag(name), help=text.replace("%", "%%"))
 
 
 def add_data_arguments(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("your own data")
     for role, text in FILE_ROLES.items():
-        group.add_argument(_flag(role), metavar="FILE", help=text)
+        group.add_argument(flag(role), metavar="FILE", help=text)
     for name, option in READING_OPTIONS.items():
-        group.add_argument(_flag(name), choices=option["choices"] or None, help=option["help"])
+        group.add_argument(flag(name), choices=option["choices"] or None, help=option["help"])
 
 
 def add_look_arguments(parser: ArgumentParser) -> None:
@@ -57,7 +53,7 @@ def add_look_arguments(parser: ArgumentParser) -> None:
     for name, choice in CHOICES.items():
         options = ["all", *choice.options] if name == "what" else list(choice.options)
         group.add_argument(
-            _flag(name), choices=options, metavar=name.upper(), help=f"{choice.help} One of {', '.join(options)}."
+            flag(name), choices=options, metavar=name.upper(), help=f"{choice.help} One of {', '.join(options)}."
         )
     group.add_argument("--view", "--region", help="a region, air basin, county or city, or --view=LON,LAT,WIDTH_KM")
     group.add_argument("--title")

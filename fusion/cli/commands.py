@@ -66,7 +66,7 @@ def run(arguments: Namespace) -> str:
 
         _write(arguments, source_line(result), [*tables, monitor_table(result)], {"cells.parquet": geoparquet(result)})
     deaths, variogram = burden(result) if result.deaths else None, result.variogram
-    summary = {
+    summary: dict[str, Any] = {
         "cells": len(result.raw),
         "monitors": len(result.network),
         "variogram": {
@@ -84,7 +84,7 @@ def run(arguments: Namespace) -> str:
         "warnings": cautions(result),
         "settings": asdict(result.settings),
     }
-    return _printed(arguments, source_line(result), [verdict(result), *tables], summary)
+    return _printed(arguments, source_line(result), [summary["verdict"], *tables], summary)
 
 
 def export(arguments: Namespace) -> str:

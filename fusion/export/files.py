@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from fusion.bundled import DATA
+from fusion.declarations import flag
 from fusion.export import gis
 from fusion.export.brief import brief
 from fusion.export.figures import figure
@@ -84,7 +85,7 @@ def _manifest(result: Result) -> bytes:
         "product": product(),
         "data": provenance(result),
         "reproduce": "pm25-fusion run --settings settings.json"
-        + "".join(f" --{role.replace('_', '-')} FILE" for role in result.dataset.inputs),
+        + "".join(f" {flag(role)} FILE" for role in result.dataset.inputs),
         "sha256": {"your_files": dict(result.dataset.inputs), "bundled": checksums},
     }
     return json.dumps(manifest, indent=1).encode()

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from fusion.declarations import Choice
-from fusion.errors import InputError
 from fusion.kernels.experiment import KernelRun
 from fusion.readers.source import printable
 from fusion.report.layers import FOURTH_MAPS, PALETTES
@@ -77,8 +76,5 @@ class Request:
 
     def __post_init__(self) -> None:
         for name, choice in CHOICES.items():
-            try:
-                choice.parse(getattr(self, name))
-            except InputError as error:
-                raise InputError(f"{name} {error}, not {getattr(self, name)!r:.60}.") from None
+            choice.checked(name, getattr(self, name))
         object.__setattr__(self, "title", printable(self.title))

@@ -87,10 +87,7 @@ def _model_levels(dataset: Dataset) -> Floats:
 
 
 def _sites(dataset: Dataset, year: int, bearing: float) -> tuple[Monitors, Floats, Floats]:
-    try:
-        BEARING.parse(bearing)
-    except InputError as error:
-        raise InputError(f"bearing {error}, not {bearing}.") from None
+    BEARING.checked("bearing", bearing)
     monitors = dataset.network(dataset.resolve(Settings(year=year)).year)
     levels = np.column_stack([_model_levels(dataset)[monitors.cell], monitors.observed])
     return monitors, dataset.grid.on_map(monitors.lon, monitors.lat) / 1000, levels

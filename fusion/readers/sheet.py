@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fusion.arrays import Floats
+from fusion.declarations import flag
 from fusion.errors import AmbiguousColumnError, InputError
 from fusion.readers.source import printable
 
@@ -23,7 +24,7 @@ def key(name: object) -> str:
 def choose(candidates: Sequence[str], role: str, option: str) -> str:
     if len(candidates) > 1:
         listed = ", ".join(map(printable, candidates[:20]))
-        message = f"it is not clear which of {listed} is {role}. Choose with --{option.replace('_', '-')}."
+        message = f"it is not clear which of {listed} is {role}. Choose with {flag(option)}."
         raise AmbiguousColumnError(message, option, tuple(candidates))
     return candidates[0]
 

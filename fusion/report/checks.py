@@ -5,7 +5,7 @@ from dataclasses import asdict
 import numpy as np
 
 from fusion.areas import area_names, per
-from fusion.report.chart import BLUE, ESTIMATE_COLOURS, GREY, INK, PALE, RED, Chart, Mark
+from fusion.report.chart import BLUE, ESTIMATE_COLOURS, INK, PALE, RED, Chart, Mark
 from fusion.report.table import Column, Table, columns_of
 from fusion.report.tables import SHORT_NAMES
 from fusion.result import Result
@@ -126,5 +126,5 @@ def bell_chart(result: Result, cell: int) -> Chart:
     for name, label in SHORT_NAMES.items():
         x = np.maximum(means[name] + sds[name] * np.linspace(-3.5, 3.5, 71), 0)
         density = np.exp(-(((x - means[name]) / sds[name]) ** 2) / 2) / (sds[name] * np.sqrt(2 * np.pi))
-        marks.append(Mark("line", x, density, ESTIMATE_COLOURS.get(name, GREY), label))
+        marks.append(Mark("line", x, density, ESTIMATE_COLOURS[name], label))
     return Chart("bell_curves", "", "Annual PM2.5 (µg/m³)", "", marks, from_zero=True)

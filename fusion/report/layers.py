@@ -91,8 +91,8 @@ def diverging_scale(values: Floats, units: str = CONCENTRATION, smallest: float 
     return Scale("RdBu_r", -reach, reach, units)
 
 
-def rising_scale(values: Floats, palette: str = "PuBu", units: str = CONCENTRATION) -> Scale:
-    return Scale(palette, 0, round_up(_near_top(values)), units)
+def rising_scale(values: Floats, palette: str = "PuBu") -> Scale:
+    return Scale(palette, 0, round_up(_near_top(values)))
 
 
 def surface_scale(surface: str, *results: Result) -> Scale:
@@ -137,7 +137,7 @@ def change_layers(baseline: Result, current: Result, surface: str = "posterior")
     ]
 
 
-def residual_layer(result: Result, estimate: str = "posterior") -> Layer:
-    errors, blank = result.held_out.errors(estimate), np.full(len(result.raw), np.nan)
+def residual_layer(result: Result) -> Layer:
+    errors, blank = result.held_out.errors("posterior"), np.full(len(result.raw), np.nan)
     scale = diverging_scale(np.percentile(np.abs(errors), [95]))
     return Layer("Held-out error at each monitor", "Predicted − observed", blank, scale, result.network, errors)

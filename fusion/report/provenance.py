@@ -3,6 +3,7 @@
 import shlex
 from importlib.metadata import version
 
+from fusion.declarations import flag
 from fusion.result import Result
 from fusion.settings import DECLARATIONS, DEFAULTS, METHOD_LABELS, SLIDERS, Settings
 
@@ -45,14 +46,12 @@ def flags(settings: Settings, prefix: str = "") -> str:
     values |= settings.changed()
     if prefix:
         return " ".join(f"{prefix} {shlex.quote(f'{name}={text}')}" for name, text in values.items())
-    return " ".join(f"--{name.replace('_', '-')}={shlex.quote(text)}" for name, text in values.items())
+    return " ".join(f"{flag(name)}={shlex.quote(text)}" for name, text in values.items())
 
 
 def made_with(result: Result, command: str) -> str:
     """The command, with the files and reading options that it needs to give these numbers."""
     dataset = result.dataset
-    files = "".join(
-        f" --{role.replace('_', '-')}=FILE(SHA-256 {checksum[:12]}…)" for role, checksum in dataset.inputs.items()
-    )
-    options = "".join(f" --{name.replace('_', '-')}={shlex.quote(value)}" for name, value in dataset.reading.items())
+    files = "".join(f" {flag(role)}=FILE(SHA-256 {checksum[:12]}…)" for role, checksum in dataset.inputs.items())
+    options = "".join(f" {flag(name)}={shlex.quote(value)}" for name, value in dataset.reading.items())
     return f"Made with {product()}: {command}{files}{options}"
